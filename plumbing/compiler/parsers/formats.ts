@@ -1,0 +1,15 @@
+import { baseName } from '../../../objects/names.ts';
+import type { Format } from './format.ts';
+import { TEXT_FORMATS } from './text-formats.ts';
+
+export const FORMATS: Format[] = [...TEXT_FORMATS];
+
+const BY_EXTENSION = new Map(FORMATS.flatMap((format) => format.extensions.map((ending) => [ending, format] as const)));
+
+export function formatOfPath(path: string): Format | undefined {
+  const name = baseName(path);
+  const dot = name.lastIndexOf('.');
+  return BY_EXTENSION.get(dot <= 0 ? '' : name.slice(dot + 1).toLowerCase());
+}
+
+export const formatNamed = (name: string): Format | undefined => FORMATS.find((format) => format.name === name);
