@@ -1,4 +1,4 @@
-import { LoreError } from './errors.ts';
+import { isDamage, LoreError } from './errors.ts';
 import type { Hasher, Kind, Link } from './link.ts';
 import { decodeObject, invalidObject, isKind, type LoreObject, type ObjectOf } from './object.ts';
 import { RecentCache } from './recent-cache.ts';
@@ -26,18 +26,30 @@ export const missingObject = (id: string, kind = 'object'): LoreError =>
 export class ObjectReader implements Objects {
   readonly #source: ObjectSource;
   readonly #hash: Hasher;
-  readonly #cache = new RecentCache<string, LoreObject>(CACHED_BYTES);
+  readonly #onDamage: (() => void) | undefined;
+  #cache = new RecentCache<string, LoreObject>(CACHED_BYTES);
 
-  constructor(source: ObjectSource, hash: Hasher) {
+  constructor(source: ObjectSource, hash: Hasher, onDamage?: () => void) {
     this.#source = source;
     this.#hash = hash;
+    this.#onDamage = onDamage;
   }
 
   async bytes(id: string, kind?: Kind): Promise<Uint8Array> {
-    const bytes = await this.#source.get(id);
-    if (!bytes) throw missingObject(id, kind);
-    if (this.#hash(bytes) !== id) throw damagedObject(id, 'its bytes do not match its ID');
-    return bytes;
+    try {
+      const bytes = await this.#source.get(id);
+      if (!bytes) throw missingObject(id, kind);
+      if (this.#hash(bytes) !== id) throw damagedObject(id, 'its bytes do not match its ID');
+      return bytes;
+    } catch (error) {
+      if (isDamage(error)) this.#onDamage?.();
+      throw error;
+    }
+  }
+
+  /** Drops what was read before, so that the next reads show what the source holds now. */
+  forget(): void {
+    this.#cache = new RecentCache(CACHED_BYTES);
   }
 
   async readAny(id: string, kind?: Kind): Promise<LoreObject> {

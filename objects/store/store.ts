@@ -1,0 +1,91 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { hasCode, isDamage } from '../errors.ts';
+import { ObjectReader } from '../reader.ts';
+import { CacheFiles } from './cache-files.ts';
+import { Draft } from './draft.ts';
+import { sha256 } from './hash.ts';
+import { type History, replay } from './history.ts';
+import { acquireLock, type LockOptions } from './lock.ts';
+import { type LogEntry, readLogFile } from './log.ts';
+import { Packs } from './packs.ts';
+import { damagedStore, NO_REFS, type Refs, readRefsFile } from './refs.ts';
+import { prepareFolder, Transaction, VERIFIED_PACKS } from './transaction.ts';
+
+/** The folder `.lore`. Reading takes no lock and creates nothing; all writing goes through `exclusive`. */
+export class Store {
+  readonly paths: { folder: string; refs: string; log: string; lock: string; scratch: string };
+  readonly packs: Packs;
+  readonly cache: CacheFiles;
+  /** Also reads what an open transaction of this store has drafted. */
+  readonly objects: ObjectReader;
+  readonly #draft: Draft;
+
+  constructor(folder: string) {
+    const [refs, log, lock] = [join(folder, 'refs'), join(folder, 'log'), join(folder, 'lock')];
+    this.paths = { folder, refs, log, lock, scratch: join(folder, 'tmp') };
+    this.packs = new Packs(join(folder, 'objects'));
+    this.cache = new CacheFiles(join(folder, 'cache'));
+    this.#draft = new Draft(this.packs, this.paths.scratch);
+    this.objects = new ObjectReader(this.#draft, sha256, () => this.doubtPacks());
+  }
+
+  refs(): Refs {
+    const refs = readRefsFile(this.paths.refs);
+    if (refs) return refs;
+    const logged = (fs.statSync(this.paths.log, { throwIfNoEntry: false })?.size ?? 0) > 0;
+    // Refs are written before the first log entry, so they may have appeared since the first look.
+    const late = logged ? readRefsFile(this.paths.refs) : NO_REFS;
+    if (!late) throw damagedStore('.lore/refs is missing');
+    return late;
+  }
+
+  /** The committed entries, oldest first. */
+  log(refs = this.refs()): LogEntry[] {
+    const entries = readLogFile(this.paths.log, refs.logBytes);
+    const gap = entries.findIndex((entry, index) => entry.generation !== index + 1);
+    if (gap < 0 && entries.length === refs.generation) return entries;
+    throw damagedStore(`entry ${(gap < 0 ? entries.length : gap) + 1} of .lore/log is missing or altered`);
+  }
+
+  history(refs = this.refs()): History {
+    return replay(this.log(refs));
+  }
+
+  /** Makes the next build verify every pack, and make again what it finds damaged. */
+  doubtPacks(): void {
+    this.cache.remove(VERIFIED_PACKS);
+  }
+
+  /** Runs `change` under the lock, which is not re-entrant. Objects that it drafts and does not publish are dropped. */
+  async exclusive<T>(options: LockOptions, change: (transaction: Transaction) => Promise<T> | T): Promise<T> {
+    this.#refuseNewerFormat();
+    fs.mkdirSync(this.paths.folder, { recursive: true });
+    const release = await acquireLock(this.paths.lock, options);
+    try {
+      prepareFolder(this);
+      return await change(new Transaction(this, this.#draft));
+    } catch (error) {
+      if (isDamage(error)) this.doubtPacks();
+      throw error;
+    } finally {
+      try {
+        this.#draft.discard();
+      } finally {
+        release();
+      }
+    }
+  }
+
+  close(): void {
+    this.packs.close();
+  }
+
+  #refuseNewerFormat(): void {
+    try {
+      this.refs();
+    } catch (error) {
+      if (!hasCode(error, 'LORE_E_STORE_DAMAGED')) throw error;
+    }
+  }
+}
