@@ -1,0 +1,112 @@
+import type { Status } from '../../objects/kinds/tree.ts';
+import { jsonIn } from './rows.ts';
+import type { SqlRow, Statement } from './sql.ts';
+
+export interface CataloguedDocument {
+  /** Its place in the order of paths. */
+  index: number;
+  id: number;
+  path: string;
+  title: string | null;
+  mediaType: string;
+  format: string;
+  verbatim: boolean;
+  status: Status;
+  authority: number;
+  supersededBy: string[];
+  /** Its passages are those from `first` up to `end`. */
+  first: number;
+  end: number;
+  /** In words. */
+  length: number;
+}
+
+type Row = [
+  id: number,
+  path: string,
+  title: string | null,
+  mediaType: string,
+  format: string,
+  verbatim: number,
+  status: Status,
+  authority: number,
+  supersedes: string[],
+  passageIds: number[],
+  passageLengths: number[],
+];
+
+/** One JSON value for each document costs far less than a column for each field. */
+export const catalogueStatement = (prefix: string): Statement => ({
+  sql: `SELECT '[' || id || ',' || json_quote(path) || ',' || json_quote(title) || ',' || json_quote(media_type) || ','
+    || json_quote(format) || ',' || verbatim || ',' || json_quote(status) || ',' || authority || ',' || supersedes || ','
+    || passage_ids || ',' || passage_lengths || ']' AS document FROM ${prefix}documents ORDER BY path`,
+});
+
+/**
+ * The documents and passages of a build, held in memory. A passage is known by its number in the order of path and
+ * position, which is the same in every projection of the build. Row IDs are not, and nothing may be ordered by them.
+ */
+export class Catalogue {
+  readonly documents: CataloguedDocument[] = [];
+  /** By passage. */
+  readonly rowIds: Int32Array;
+  readonly lengths: Int32Array;
+  readonly documentIndexes: Int32Array;
+  /** By row ID: the passage, or for a document's own row `~index`, which is negative. */
+  readonly owners: Int32Array;
+  readonly totalLength: number = 0;
+
+  constructor(sqlRows: SqlRow[]) {
+    const rows = sqlRows.map((row) => jsonIn<Row>(row, 'document'));
+    const count = rows.reduce((sum, row) => sum + row[9].length, 0);
+    this.rowIds = new Int32Array(count);
+    this.lengths = new Int32Array(count);
+    this.documentIndexes = new Int32Array(count);
+    // A document's row is written after its passages, so it has the higher ID.
+    this.owners = new Int32Array(rows.reduce((last, row) => Math.max(last, row[0]), 0) + 1);
+
+    const successors = new Map<string, string[]>();
+    for (const row of rows) {
+      for (const path of row[8]) successors.set(path, [...(successors.get(path) ?? []), row[1]]);
+    }
+    let end = 0;
+    for (const [id, path, title, mediaType, format, verbatim, status, authority, , ids, lengths] of rows) {
+      const [index, first] = [this.documents.length, end];
+      let length = 0;
+      for (let at = 0; at < ids.length; at++) {
+        this.owners[ids[at] ?? 0] = end++;
+        length += lengths[at] ?? 0;
+      }
+      this.rowIds.set(ids, first);
+      this.lengths.set(lengths, first);
+      this.documentIndexes.fill(index, first, end);
+      this.owners[id] = ~index;
+      this.totalLength += length;
+      const supersededBy = successors.get(path) ?? [];
+      const standing = { status, authority, supersededBy };
+      this.documents.push({
+        index,
+        id,
+        path,
+        title,
+        mediaType,
+        format,
+        verbatim: verbatim === 1,
+        first,
+        end,
+        length,
+        ...standing,
+      });
+    }
+  }
+
+  get passageCount(): number {
+    return this.lengths.length;
+  }
+
+  documentOf(passage: number): CataloguedDocument {
+    const document = this.documents[this.documentIndexes[passage] ?? -1];
+    if (!document) throw new RangeError(`There is no passage ${passage}`);
+    return document;
+  }
+}

@@ -1,0 +1,52 @@
+import { buildIdOf, type Link } from '../objects/link.ts';
+import type { Objects } from '../objects/reader.ts';
+import { type Provenance, parseRequest, type SourceState } from './contracts/common.ts';
+import { type SearchRequest, type SearchResult, searchRequestSchema } from './contracts/search.ts';
+import {
+  type OutlineRequest,
+  type OutlineResult,
+  outlineRequestSchema,
+  type SourceRequest,
+  type SourceResult,
+  sourceRequestSchema,
+} from './contracts/sources.ts';
+import type { SearchIndex } from './projection/search-index.ts';
+import { search } from './search/search.ts';
+import { findSource } from './sources/find-source.ts';
+import { outline } from './sources/outline.ts';
+import { readSource } from './sources/read-source.ts';
+
+/** What one build answers. Every surface calls this, and every method checks its request. */
+export interface LoreRuntime {
+  search(request: SearchRequest): Promise<SearchResult>;
+  readSource(request: SourceRequest): Promise<SourceResult>;
+  outline(request: OutlineRequest): Promise<OutlineResult>;
+}
+
+/** What a target supplies. */
+export interface RuntimeOptions {
+  build: Link<'build'>;
+  sourceState: SourceState;
+  objects: Objects;
+  /** Runs `work` on an index of `build`, and runs it again on another if it rejects with `SlotMoved`. */
+  withIndex<Result>(work: (index: SearchIndex) => Promise<Result>): Promise<Result>;
+}
+
+export function createRuntime({ build, sourceState, objects, withIndex }: RuntimeOptions): LoreRuntime {
+  const provenance: Provenance = { buildId: buildIdOf(build), sourceState };
+  return {
+    async search(input) {
+      const request = parseRequest(searchRequestSchema, input);
+      return { ...provenance, ...(await withIndex((index) => search(index, objects, request))) };
+    },
+    async readSource(input) {
+      const request = parseRequest(sourceRequestSchema, input);
+      const source = await findSource(objects, build, request.path);
+      return { ...provenance, ...(await readSource(objects, source, request)) };
+    },
+    async outline(input) {
+      const { path } = parseRequest(outlineRequestSchema, input);
+      return { ...provenance, ...(await outline(objects, await findSource(objects, build, path))) };
+    },
+  };
+}

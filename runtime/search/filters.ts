@@ -1,0 +1,63 @@
+import type { Json } from '../../objects/kinds/fields.ts';
+import { baseName, isWithin, normalisePath } from '../../objects/names.ts';
+import type { Filters } from '../contracts/search.ts';
+import type { CataloguedDocument } from '../projection/catalogue.ts';
+import type { SearchIndex } from '../projection/search-index.ts';
+
+export type DocumentFilter = (document: CataloguedDocument) => boolean;
+
+/** A pattern names a file or a folder, or is a glob. A glob without a slash matches names in any folder. */
+async function pathFilter(patterns: string[]): Promise<DocumentFilter> {
+  const { default: picomatch } = await import('picomatch/posix.js');
+  const matcher = (written: string) => {
+    const pattern = normalisePath(written);
+    if (pattern === '') return () => true;
+    const isMatch = picomatch([pattern, `${pattern}/**`], { dot: true, nonegate: true, noextglob: true });
+    const anywhere = !written.includes('/');
+    return (path: string) => isWithin(path, pattern) || isMatch(path) || (anywhere && isMatch(baseName(path)));
+  };
+  const wanted = patterns.filter((pattern) => !pattern.startsWith('!')).map(matcher);
+  const barred = patterns.filter((pattern) => pattern.startsWith('!')).map((pattern) => matcher(pattern.slice(1)));
+  return ({ path }) =>
+    (wanted.length === 0 || wanted.some((matches) => matches(path))) && !barred.some((matches) => matches(path));
+}
+
+function typeFilter(types: string[]): DocumentFilter {
+  const names = types.map((type) => type.toLowerCase().replace(/^\*?\./, ''));
+  return ({ path, format, mediaType }) =>
+    names.some((name) => name === format || name === mediaType || path.toLowerCase().endsWith(`.${name}`));
+}
+
+/** The values at a field, which may be nested as in `review.owner`. A list gives each of its items. */
+function valuesAt(value: Json | undefined, field: string): Json[] {
+  if (Array.isArray(value)) return value.flatMap((item) => valuesAt(item, field));
+  if (typeof value !== 'object' || value === null) return [];
+  if (Object.hasOwn(value, field)) return [value[field] ?? null].flat();
+  const dot = field.indexOf('.');
+  const outer = field.slice(0, dot);
+  return dot > 0 && Object.hasOwn(value, outer) ? valuesAt(value[outer], field.slice(dot + 1)) : [];
+}
+
+/** Values compare as text and without case, since a command line cannot tell 2 from "2". */
+const comparable = (value: Json): string =>
+  (typeof value === 'string' ? value : JSON.stringify(value)).normalize('NFC').toLowerCase();
+
+async function fieldFilter(index: SearchIndex, fields: NonNullable<Filters['fields']>): Promise<DocumentFilter> {
+  const frontMatter = await index.frontMatter();
+  const wanted = Object.entries(fields).map(([field, values]) => ({ field, values: [values].flat().map(comparable) }));
+  return ({ path }) =>
+    wanted.every(({ field, values }) =>
+      valuesAt(frontMatter.get(path), field).some((value) => values.includes(comparable(value))),
+    );
+}
+
+/** An empty list is no filter. */
+export async function compileFilters(index: SearchIndex, filters: Filters = {}): Promise<DocumentFilter> {
+  const { paths = [], types = [], statuses = [], fields } = filters;
+  const all: DocumentFilter[] = [];
+  if (paths.length > 0) all.push(await pathFilter(paths));
+  if (types.length > 0) all.push(typeFilter(types));
+  if (statuses.length > 0) all.push(({ status }) => statuses.includes(status));
+  if (fields) all.push(await fieldFilter(index, fields));
+  return (document) => all.every((passes) => passes(document));
+}

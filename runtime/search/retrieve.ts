@@ -1,0 +1,51 @@
+import type { Filters, Notice } from '../contracts/search.ts';
+import type { SearchIndex } from '../projection/search-index.ts';
+import { type Evidence, gatherEvidence } from './evidence.ts';
+import { compileFilters } from './filters.ts';
+import type { Query } from './query.ts';
+import { Ranking } from './ranking.ts';
+
+export interface Scope {
+  filters?: Filters | undefined;
+  includeArchived?: boolean | undefined;
+}
+
+export interface Retrieval {
+  evidence: Evidence;
+  ranking: Ranking;
+  /** The passages that may answer, unordered. */
+  passages: number[];
+  /** Those that would too, were their sources not archived. */
+  archived: number[];
+  notices: Notice[];
+}
+
+/** The step that search and context share: from a query to scored passages. */
+export async function retrieve(index: SearchIndex, query: Query, scope: Scope): Promise<Retrieval> {
+  const evidence = await gatherEvidence(index, query);
+  const filter = await compileFilters(index, scope.filters);
+  const notices: Notice[] = [];
+
+  let ranking = new Ranking(index.catalogue, evidence);
+  let passages = ranking.within(filter);
+  if (passages.length === 0 && query.required.length > 0 && query.hasLooseWords) {
+    ranking = new Ranking(index.catalogue, { ...evidence, required: [] });
+    passages = ranking.within(filter);
+    const message = 'No passage holds all that is quoted, so the quotes were ignored.';
+    if (passages.length > 0) notices.push({ code: 'quotes-ignored', message });
+  }
+  if (query.excluded.length > 0) {
+    const words = query.excluded.map(({ text }) => `"${text}"`).join(' or ');
+    notices.push({ code: 'words-excluded', message: `Passages that hold ${words} are left out.` });
+  }
+
+  const isArchived = (passage: number) => index.catalogue.documentOf(passage).status === 'archived';
+  const askedForArchived = scope.includeArchived || scope.filters?.statuses?.includes('archived');
+  const archived = askedForArchived ? [] : passages.filter(isArchived);
+  if (archived.length > 0 && archived.length === passages.length) {
+    notices.push({ code: 'only-archived', message: 'Only archived sources match.' });
+    return { evidence, ranking, passages, archived: [], notices };
+  }
+  if (archived.length > 0) passages = passages.filter((passage) => !isArchived(passage));
+  return { evidence, ranking, passages, archived, notices };
+}

@@ -1,0 +1,18 @@
+import type { Link } from '../../objects/link.ts';
+import type { Objects } from '../../objects/reader.ts';
+import type { SourceState } from '../../runtime/contracts/common.ts';
+import { createRuntime, type LoreRuntime } from '../../runtime/runtime.ts';
+import type { Slots } from './slots.ts';
+
+export interface LocalRuntimeOptions {
+  build: Link<'build'>;
+  objects: Objects;
+  slots: Slots;
+  /** The builds whose slots must not be taken. */
+  keep: Link<'build'>[];
+  sourceState: SourceState;
+}
+
+/** Answers from one build, materialising it when a request first needs that. It costs nothing to make. */
+export const localRuntime = ({ build, objects, slots, keep, sourceState }: LocalRuntimeOptions): LoreRuntime =>
+  createRuntime({ build, sourceState, objects, withIndex: (work) => slots.withIndex(build, { keep }, work) });

@@ -1,0 +1,109 @@
+import { DatabaseSync, type StatementSync } from 'node:sqlite';
+import { pathToFileURL } from 'node:url';
+import { hasCode } from '../../objects/errors.ts';
+import type { RowWriter } from '../../runtime/projection/materialiser.ts';
+import { SlotMoved } from '../../runtime/projection/rows.ts';
+import { COLUMNS, PROJECTION_VERSION, type ProjectionTable, type SlotState } from '../../runtime/projection/schema.ts';
+import type { Sql, SqlRow, SqlValue, Statement } from '../../runtime/projection/sql.ts';
+
+/** The analyser follows the engine's Unicode tables, and the file follows its SQLite. */
+export const SLOT_VERSION = `${PROJECTION_VERSION}, unicode ${process.versions.unicode}, sqlite ${process.versions.sqlite}`;
+
+const SQLITE = {
+  error: 1,
+  busy: 5,
+  readOnly: 8,
+  io: 10,
+  corrupt: 11,
+  full: 13,
+  cannotOpen: 14,
+  constraint: 19,
+  notADatabase: 26,
+};
+/** Readers wait only while another process recovers or checkpoints the log. */
+const BUSY_MILLISECONDS = 5000;
+
+export function isSqliteError(error: unknown, ...kinds: (keyof typeof SQLITE)[]): boolean {
+  if (!(error instanceof Error && 'errcode' in error && typeof error.errcode === 'number')) return false;
+  const primary = error.errcode & 0xff;
+  return kinds.some((kind) => SQLITE[kind] === primary);
+}
+
+/** Whether `error` shows that a slot's file is not what was written. Our statements are valid for an intact one. */
+export const isSlotDamage = (error: unknown): boolean =>
+  isSqliteError(error, 'corrupt', 'notADatabase', 'error', 'constraint') || hasCode(error, 'LORE_E_PROJECTION_INVALID');
+
+const insertInto = (table: ProjectionTable) =>
+  `INSERT INTO ${table} (${COLUMNS[table].join(', ')}) VALUES (${COLUMNS[table].map(() => '?').join(', ')})`;
+const INSERTS = { documents: insertInto('documents'), passages: insertInto('passages'), terms: insertInto('terms') };
+
+/** One connection to one slot, as the runtime's SQL port and as the materialiser's writer. */
+export class SlotDatabase implements Sql, RowWriter {
+  readonly path: string;
+  readonly database: DatabaseSync;
+  readonly #statements = new Map<string, StatementSync>();
+
+  constructor(path: string, { create = false } = {}) {
+    this.path = path;
+    const location = pathToFileURL(path);
+    location.searchParams.set('mode', create ? 'rwc' : 'rw');
+    this.database = new DatabaseSync(location, { timeout: BUSY_MILLISECONDS });
+  }
+
+  #prepared(sql: string): StatementSync {
+    const statement = this.#statements.get(sql) ?? this.database.prepare(sql);
+    this.#statements.set(sql, statement);
+    return statement;
+  }
+
+  async read(statements: Statement[]): Promise<SqlRow[][]> {
+    if (!this.database.isOpen) throw new SlotMoved();
+    const run = () => statements.map(({ sql, params = [] }) => this.#prepared(sql).all(...params));
+    if (this.database.isTransaction) return run();
+    this.#prepared('BEGIN').run();
+    try {
+      return run();
+    } finally {
+      if (this.database.isTransaction) this.#prepared('ROLLBACK').run();
+    }
+  }
+
+  insert(table: ProjectionTable, row: SqlValue[]): void {
+    this.#prepared(INSERTS[table]).run(...row);
+  }
+
+  remove(table: ProjectionTable, id: number): void {
+    this.#prepared(`DELETE FROM ${table} WHERE rowid = CAST(? AS INTEGER)`).run(id);
+  }
+
+  flush(): void {}
+
+  /** Absent unless this version of Lorepack, Unicode and SQLite wrote the slot. */
+  state(): (SlotState & { build: string }) | undefined {
+    const { version, build, stamp } = this.#prepared('SELECT version, build, stamp FROM state').get() ?? {};
+    const isOurs = version === SLOT_VERSION && typeof build === 'string' && typeof stamp === 'string';
+    return isOurs ? { version, build, stamp } : undefined;
+  }
+
+  /** Takes the slot's lock by opening a write transaction, unless another has it. The OS frees it if we die. */
+  tryLock(): boolean {
+    this.database.exec('PRAGMA busy_timeout = 0; PRAGMA synchronous = NORMAL');
+    try {
+      this.database.exec('BEGIN IMMEDIATE');
+      return true;
+    } catch (error) {
+      if (isSqliteError(error, 'busy')) return false;
+      throw error;
+    }
+  }
+
+  commit(build: string): void {
+    this.#prepared('INSERT OR REPLACE INTO state VALUES (1, ?, ?, ?)').run(SLOT_VERSION, build, crypto.randomUUID());
+    this.database.exec('COMMIT');
+  }
+
+  /** Rolls back what is not committed. */
+  close(): void {
+    if (this.database.isOpen) this.database.close();
+  }
+}
