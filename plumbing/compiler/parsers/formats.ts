@@ -1,8 +1,9 @@
 import { baseName } from '../../../objects/names.ts';
 import type { Format } from './format.ts';
+import { TABLE_FORMATS } from './table-formats.ts';
 import { TEXT_FORMATS } from './text-formats.ts';
 
-export const FORMATS: Format[] = [...TEXT_FORMATS];
+export const FORMATS: Format[] = [...TEXT_FORMATS, ...TABLE_FORMATS];
 
 const BY_EXTENSION = new Map(FORMATS.flatMap((format) => format.extensions.map((ending) => [ending, format] as const)));
 

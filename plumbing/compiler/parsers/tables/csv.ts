@@ -1,0 +1,79 @@
+import type { ParseWarning } from '../../../../objects/kinds/artifact.ts';
+import { decodeText } from '../decode-text.ts';
+import { normaliseText } from '../normalise-text.ts';
+import type { Parser } from '../parser.ts';
+import { detectDelimiter, escapesWithBackslash } from './csv-dialect.ts';
+import { RecordReader } from './csv-records.ts';
+import { type Grid, sameOrCopy } from './grid.ts';
+import { MAX_CELLS, MAX_ROWS, MAX_SHEET_COLUMNS, pastLimit } from './limits.ts';
+import { tableOptionsSchema } from './options.ts';
+import { SheetImporter } from './sheet-importer.ts';
+
+const SEPARATOR_LINE = /^"?sep=([^\n"])"?[,;\t ]*(?:\n|$)/i;
+
+/** Holds the text and where each record starts. A row is a record, as a spreadsheet program would number it. */
+class CsvGrid implements Grid {
+  readonly merges = [];
+  readonly delimiter: string;
+  readonly warnings: ParseWarning[] = [];
+  readonly #reader: RecordReader;
+  readonly #starts: number[] = [];
+  readonly #filled: (readonly number[])[] = [];
+
+  constructor(text: string, delimiter: string) {
+    this.delimiter = delimiter;
+    const reader = new RecordReader(text, delimiter, escapesWithBackslash(text));
+    this.#reader = reader;
+    let cells = 0;
+    while (reader.next < text.length) {
+      if (this.#starts.push(reader.next) > MAX_ROWS) throw pastLimit(MAX_ROWS, 'rows');
+      const fields = reader.read(reader.next, MAX_SHEET_COLUMNS);
+      if (fields.length > MAX_SHEET_COLUMNS) throw pastLimit(MAX_SHEET_COLUMNS, 'fields in a row');
+      cells += fields.length;
+      if (cells > MAX_CELLS) throw pastLimit(MAX_CELLS, 'cells');
+      const filled: number[] = [];
+      for (let column = 0; column < fields.length; column++) if (fields[column] !== null) filled.push(column);
+      this.#filled.push(sameOrCopy(this.#filled.at(-1), filled));
+      if (reader.strayQuote !== undefined && this.warnings.length === 0) {
+        const message = `Row ${this.height} opens a quote that never closes, so the quote was read as text. The file may be cut short.`;
+        this.warnings.push({ code: 'table-stray-quote', message });
+      }
+    }
+  }
+
+  get height(): number {
+    return this.#starts.length;
+  }
+
+  filled(row: number): readonly number[] {
+    return this.#filled[row] ?? [];
+  }
+
+  cells(row: number, last?: number): (string | null)[] {
+    const start = this.#starts[row];
+    return start === undefined ? [] : this.#reader.read(start, last);
+  }
+
+  formulas(): undefined {}
+}
+
+const parserOf =
+  (expectedDelimiter: string): Parser =>
+  async ({ bytes, options: given, objects }) => {
+    const options = tableOptionsSchema.parse(given);
+    const decoded = await decodeText(bytes, given.encoding?.toString());
+    let text = normaliseText(decoded.text);
+    // DOS programs end a file with Ctrl-Z.
+    if (text.endsWith('\x1a')) text = text.slice(0, -1);
+    const declared = SEPARATOR_LINE.exec(text);
+    text = text.slice(declared?.[0].length ?? 0);
+
+    const grid = new CsvGrid(text, options.delimiter ?? declared?.[1] ?? detectDelimiter(text, expectedDelimiter));
+    const importer = new SheetImporter(objects, options);
+    importer.warnings.push(...decoded.warnings, ...grid.warnings);
+    importer.add({ grid });
+    return importer.finish();
+  };
+
+export const parseCsv = parserOf(',');
+export const parseTsv = parserOf('\t');

@@ -1,0 +1,144 @@
+import type { Area } from '../../../../objects/cell-address.ts';
+import { isValue, kindOfCell } from './cell-kind.ts';
+import { filledRows, filledWithin, type Grid, type GridCell, textOfCell } from './grid.ts';
+import type { Header } from './header.ts';
+import { readNumber } from './numbers.ts';
+import { isRemark, sameText, shapeOfRow, usualKinds } from './row-shape.ts';
+
+const TOTAL_WORDS =
+  'totals?|totale|totaal|totalt|totaux|sum|summe|summa|suma|somme|gesamt(?:summe)?|insgesamt|zwischensumme|razem|celkem|toplam|[иИ]того|[вВ]сего|合計|合计|総計|总计|小計|小计|합계';
+const TOTAL_LABEL = new RegExp(
+  `^\\s*(?:(?:grand|sub|sous)[- ]?)?(?:${TOTAL_WORDS})(?: g[eé]n[eé]ral)?\\s*:?\\s*$`,
+  'i',
+);
+const MENTIONS_TOTAL = new RegExp(`(?:^|\\s|sub-?)(?:${TOTAL_WORDS})(?:$|[\\s:])`, 'i');
+const AVERAGE_LABEL = /^\s*(?:average|avg|mean|median|count|minimum|maximum)\s*:?\s*$/i;
+const NOTE =
+  /^(?:[*†‡©#¹²³]|```|\(\w\)|\d\) |\(\d+ rows?|(?:sources?|notes?|quelle|generated|exported|printed|end of|page \d|copyright)\b)/i;
+
+/** A total's label stands in one of the first columns. */
+const LABEL_COLUMNS = 4;
+const MAX_FOOTER_ROWS = 60;
+
+function amountOf(cell: GridCell | undefined): number | undefined {
+  if (typeof cell === 'number') return cell;
+  if (typeof cell === 'object') return cell && 'amount' in cell ? cell.amount : undefined;
+  const number = typeof cell === 'string' ? readNumber(cell) : undefined;
+  return number?.['.'] ?? number?.[','];
+}
+
+/** Whether some number in `row`, or with `all` each one, is the sum of its column over `rows`. */
+function sumsUp(grid: Grid, area: Area, row: number, rows: number[], all = false): boolean {
+  const cells = grid.cells(row);
+  const sums = filledWithin(grid, row, area).flatMap((column) => {
+    const total = amountOf(cells[column]);
+    return total ? [{ column, total, sum: 0 }] : [];
+  });
+  if (sums.length === 0 || rows.length === 0) return false;
+  for (const above of rows) {
+    const values = grid.cells(above, area.right);
+    for (const entry of sums) entry.sum += amountOf(values[entry.column]) ?? 0;
+  }
+  const matches = ({ total, sum }: (typeof sums)[number]) => Math.abs(total - sum) <= 0.011 + Math.abs(total) * 1e-9;
+  return all ? sums.every(matches) : sums.some(matches);
+}
+
+/** Whether a formula in the row adds up cells above it, in its own column. */
+const hasSumFormula = (grid: Grid, row: number): boolean =>
+  [...(grid.formulas(row)?.values() ?? [])].some(
+    ([start, from, , to]) =>
+      typeof start === 'string' &&
+      /^(?:SUM\(|SUBTOTAL\(\d+,)[A-Z]+$/.test(start) &&
+      typeof from === 'number' &&
+      typeof to === 'number' &&
+      from < to &&
+      to < 0,
+  );
+
+function isClosingTotal(grid: Grid, area: Area, rows: number[], index: number): boolean {
+  const row = rows[index] ?? 0;
+  const { cells } = shapeOfRow(grid, row, area);
+  const labels = cells.filter(({ kind }) => kind === 'label').map(({ text }) => text);
+  if (index === 0 || !cells.some(({ kind }) => kind === 'number' || kind === 'empty')) return false;
+  const [label = ''] = labels;
+  if (hasSumFormula(grid, row) || (labels.length === 1 && TOTAL_LABEL.test(label))) return true;
+  const above = rows[index - 1] ?? 0;
+  if (labels.length === 1 && AVERAGE_LABEL.test(label))
+    return row - above > 1 || isClosingTotal(grid, area, rows, index - 1);
+  if (labels.some((text) => MENTIONS_TOTAL.test(text))) return sumsUp(grid, area, row, rows.slice(0, index));
+  const lacksKey = labels.length === 0 && (cells[0]?.column ?? 0) > (filledWithin(grid, above, area)[0] ?? 0);
+  return lacksKey && index > 1 && sumsUp(grid, area, row, rows.slice(0, index), true);
+}
+
+/** How many of `rows` are left once the notes and totals below the data are taken off. */
+function endOfData(grid: Grid, area: Area, rows: number[], keepTotals: boolean): number {
+  const sample = rows.slice(0, 20).map((row) => shapeOfRow(grid, row, area));
+  const isList = sample.every(({ cells }) => cells.length === 1);
+  const kinds = usualKinds(sample);
+  let end = rows.length;
+  // Rows of one label could be data with empty cells, until something above them ends the table.
+  for (let index = rows.length - 1; index > 0 && end - index <= MAX_FOOTER_ROWS; index--) {
+    const row = rows[index] ?? 0;
+    const shape = shapeOfRow(grid, row, area);
+    const [first] = shape.cells;
+    const isLabel = shape.cells.length === 1 && first?.kind === 'label';
+    const misfits = isLabel && (isValue(kinds.get(first.column)) || !kinds.has(first.column));
+    const isApart = row - (rows[index - 1] ?? 0) > 1;
+    const isNote = isList
+      ? isLabel && NOTE.test(first.text) && (misfits || isApart || first.text === '```')
+      : isLabel && (misfits || isApart || NOTE.test(first.text));
+    const isAside =
+      !isList &&
+      shape.cells.length * 2 <= kinds.size + 1 &&
+      (isRemark(shape) || (NOTE.test(first?.text ?? '') && isValue(kinds.get(first?.column ?? 0))));
+    if (isNote || isAside || (!keepTotals && isClosingTotal(grid, area, rows, index))) end = index;
+    else if (!isLabel || isList) break;
+  }
+  return end;
+}
+
+/** Leaves out repeats of the header, and subtotals that the rows above them bear out. */
+function withoutInterruptions(grid: Grid, area: Area, header: Header, rows: number[], keepTotals: boolean): number[] {
+  const names = header.rows.length > 0 ? shapeOfRow(grid, header.rows.at(-1) ?? 0, area) : undefined;
+  const firstName = names && names.cells.length > 1 ? names.cells[0] : undefined;
+  const left = filledWithin(grid, rows[0] ?? 0, area)[0] ?? area.left;
+  const last = Math.min(area.right, Math.max(left, firstName?.column ?? 0) + LABEL_COLUMNS - 1);
+  const data: number[] = [];
+  let groupStart = 0;
+  for (const row of rows) {
+    const cells = grid.cells(row, last);
+    if (
+      names &&
+      firstName &&
+      textOfCell(cells[firstName.column]) === firstName.text &&
+      sameText(names, shapeOfRow(grid, row, area))
+    )
+      continue;
+    const mentionsTotal = (cell: GridCell, column: number) =>
+      column >= area.left && typeof cell === 'string' && cell.length < 80 && MENTIONS_TOTAL.test(cell);
+    if (!keepTotals && cells.some(mentionsTotal)) {
+      const group = data.slice(groupStart);
+      const isPlain = cells.some(
+        (cell) => kindOfCell(cell) === 'label' && /\btotal\s*:?$|^sub-?total/i.test(textOfCell(cell)),
+      );
+      const isSubtotal = (group.length > 1 || isPlain) && sumsUp(grid, area, row, group, group.length === 1);
+      groupStart = data.length + (isSubtotal ? 0 : 1);
+      if (isSubtotal) continue;
+    }
+    data.push(row);
+  }
+  return data;
+}
+
+/** The rows below `header` that are records. The others are kept as text. */
+export function findDataRows(
+  grid: Grid,
+  area: Area,
+  header: Header,
+  keep: { totals: boolean; notes: boolean },
+): number[] {
+  const filled = filledRows(grid, { ...area, top: header.end });
+  const rows = withoutInterruptions(grid, area, header, filled, keep.totals);
+  if (!keep.notes) rows.length = endOfData(grid, area, rows, keep.totals);
+  return rows;
+}

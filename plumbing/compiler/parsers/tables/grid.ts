@@ -1,0 +1,70 @@
+import type { Area } from '../../../../objects/cell-address.ts';
+import type { Formula } from '../../../../objects/kinds/table.ts';
+
+/** A cell as its file holds it. Only a workbook holds anything but text. */
+export type GridCell = null | string | number | boolean | { date: string } | { amount: number; unit: string };
+
+/** A sheet, or a whole CSV file. Rows and columns count from 0. */
+export interface Grid {
+  readonly height: number;
+  /** The columns of a row that hold something, in rising order. Cheaper than `cells`. */
+  filled(row: number): readonly number[];
+  /** The row from column 0. It may stop at its last cell, or at column `last`. */
+  cells(row: number, last?: number): GridCell[];
+  /** By column. */
+  formulas(row: number): ReadonlyMap<number, Formula> | undefined;
+  /** Sorted by their top row. */
+  readonly merges: readonly Area[];
+  /** Only a CSV file has one. */
+  readonly delimiter?: string;
+}
+
+export function textOfCell(cell: GridCell | undefined): string {
+  if (typeof cell === 'string') return cell;
+  if (cell === null || cell === undefined) return '';
+  if (typeof cell !== 'object') return String(cell);
+  return 'date' in cell ? cell.date : String(cell.amount);
+}
+
+export const oneLine = (text: string): string => text.replace(/[\s\0]+/g, ' ').trim();
+
+/** Shortens a value for a message, never inside a character. */
+export const shorten = (text: string, length = 40): string =>
+  text.length > length ? `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…` : text;
+
+export function filledWithin(
+  grid: Grid,
+  row: number,
+  { left, right }: Pick<Area, 'left' | 'right'>,
+): readonly number[] {
+  const all = grid.filled(row);
+  if ((all[0] ?? left) >= left && (all.at(-1) ?? right) <= right) return all;
+  return all.filter((column) => column >= left && column <= right);
+}
+
+/** The first `limit` rows of `area` that hold something. */
+export function filledRows(grid: Grid, area: Area, limit = Number.POSITIVE_INFINITY): number[] {
+  const rows: number[] = [];
+  for (let row = area.top; row <= area.bottom && rows.length < limit; row++) {
+    if (filledWithin(grid, row, area).length > 0) rows.push(row);
+  }
+  return rows;
+}
+
+/** The columns of `area` that hold something in one of `rows`, in rising order. */
+export function filledColumns(grid: Grid, rows: Iterable<number>, area: Area): number[] {
+  const columns = new Set<number>();
+  let previous: readonly number[] | undefined;
+  for (const row of rows) {
+    const filled = filledWithin(grid, row, area);
+    if (filled !== previous) for (const column of filled) columns.add(column);
+    previous = filled;
+  }
+  return [...columns].sort((a, b) => a - b);
+}
+
+/** Lets neighbouring rows of one shape share one list of filled columns. */
+export const sameOrCopy = (previous: readonly number[] | undefined, filled: readonly number[]): readonly number[] =>
+  previous?.length === filled.length && previous.every((column, index) => column === filled[index])
+    ? previous
+    : [...filled];
