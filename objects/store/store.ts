@@ -27,7 +27,11 @@ export class Store {
     this.packs = new Packs(join(folder, 'objects'));
     this.cache = new CacheFiles(join(folder, 'cache'));
     this.#draft = new Draft(this.packs, this.paths.scratch);
-    this.objects = new ObjectReader(this.#draft, sha256, () => this.doubtPacks());
+    this.objects = new ObjectReader(this.#draft, sha256, () => {
+      this.doubtPacks();
+      // A repair may since have put a sound pack under the same name.
+      this.packs.close();
+    });
   }
 
   refs(): Refs {

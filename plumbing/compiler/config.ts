@@ -1,0 +1,61 @@
+import * as z from 'zod/mini';
+import { STATUSES } from '../../objects/kinds/tree.ts';
+
+export const CONFIG_FILE = 'lore.yaml';
+export const CONFIG_VERSION = 1;
+
+const MB = 1024 * 1024;
+const text = z.string().check(z.minLength(1));
+const oneOrMore = z.union([text, z.array(text)]);
+const positive = (fallback: number) => z._default(z.int().check(z.positive()), fallback);
+
+const sourceSchema = z.strictObject({
+  /** Where a source outside the project is mounted. */
+  id: z.optional(text),
+  kind: z.optional(z.enum(['directory', 'file'])),
+  root: text,
+  include: z.optional(oneOrMore),
+  exclude: z.optional(oneOrMore),
+  followSymlinks: z.optional(z.boolean()),
+});
+
+/** Options for the parsers of the files that a rule matches. */
+const readSchema = z.strictObject({ encoding: z.optional(text) });
+
+const ruleSchema = z.strictObject({
+  match: oneOrMore,
+  status: z.optional(z.enum(STATUSES)),
+  authority: z.optional(z.int().check(z.gte(0), z.lte(100))),
+  supersedes: z.optional(oneOrMore),
+  replace: z.optional(z.boolean()),
+  read: z.optional(readSchema),
+});
+
+const limitsSchema = z.strictObject({
+  maxFiles: positive(250_000),
+  maxBytes: positive(20_480 * MB),
+  maxFileBytes: positive(256 * MB),
+  maxChunks: positive(5_000_000),
+  maxTableRows: positive(20_000_000),
+  /** For each file, and again for each 10 MB of it. */
+  parseSeconds: positive(60),
+  parseMemoryMB: positive(2048),
+});
+
+export const configSchema = z.strictObject({
+  version: z.literal(CONFIG_VERSION),
+  name: z.union([text, z.number()]),
+  sources: z.array(z.union([text, sourceSchema])).check(z.minLength(1)),
+  rules: z._default(z.array(ruleSchema), []),
+  strictRules: z._default(z.boolean(), false),
+  onParseError: z._default(z.enum(['fail', 'skip']), 'fail'),
+  context: z.prefault(
+    z.strictObject({ defaultProfile: z._default(z.enum(['agent', 'coding', 'chat', 'deep']), 'agent') }),
+    {},
+  ),
+  package: z.prefault(z.strictObject({ includeOriginals: z._default(z.boolean(), false) }), {}),
+  limits: z.prefault(limitsSchema, {}),
+});
+
+export type Config = z.infer<typeof configSchema>;
+export type Limits = Config['limits'];

@@ -1,0 +1,178 @@
+import fs from 'node:fs';
+import { basename, join, relative, sep } from 'node:path';
+import { hasCode, LoreError, messageOf } from '../../../objects/errors.ts';
+import type { SkipCode } from '../../../objects/kinds/tree.ts';
+import { compareText, isWithin, joinPath } from '../../../objects/names.ts';
+import { ifPresent } from '../../../objects/store/disk.ts';
+import { patternMatcher } from '../../../runtime/rule-match.ts';
+import { checkpoint, checkpointDue, type Task } from '../../task.ts';
+import { isInside, type Project, type Source } from '../project.ts';
+import { foldPath, refuseCollisions } from './collisions.ts';
+import { IGNORE_FILES, IgnoreScope } from './ignore-scope.ts';
+
+export interface FoundFile {
+  /** In the build: POSIX, in NFC. */
+  path: string;
+  absolute: string;
+  skipped?: SkipCode | undefined;
+}
+
+export interface Discovery {
+  files: FoundFile[];
+  /** Paths left out because their names look like credentials. */
+  secrets: string[];
+}
+
+interface Folder {
+  absolute: string;
+  path: string;
+  scope: IgnoreScope;
+  /** The real paths of the folders whose links led here. */
+  linkedFrom: string[];
+}
+
+export function unreadableSource(path: string, error: unknown): LoreError {
+  const reason = hasCode(error, 'EACCES', 'EPERM') ? 'permission is denied' : messageOf(error);
+  const message = `${path || 'The project folder'} cannot be read: ${reason}.`;
+  return new LoreError('LORE_E_SOURCE_UNREADABLE', message, 'Make it readable, or list it in .loreignore.');
+}
+
+const ignoreFilesIn = (folder: string): string[] =>
+  IGNORE_FILES.filter((name) => fs.lstatSync(join(folder, name), { throwIfNoEntry: false })?.isFile());
+
+/** The ignore files above a source apply inside it, but cannot hide a source that `lore.yaml` names. */
+async function scopeAbove(root: string, source: Source, isFolder: boolean): Promise<IgnoreScope> {
+  if (source.mount === '') return IgnoreScope.empty;
+  let scope = await IgnoreScope.empty.enter(root, '', ignoreFilesIn(root));
+  if (source.outside) return scope.withoutGit().admit(source.mount);
+  let [absolute, path] = [root, ''];
+  for (const name of relative(root, source.absolute).split(sep).slice(0, -1)) {
+    [absolute, path] = [join(absolute, name), joinPath(path, name.normalize('NFC'))];
+    scope = await scope.admit(path).enter(absolute, path, ignoreFilesIn(absolute));
+  }
+  return isFolder ? scope.admit(source.mount) : scope;
+}
+
+class SourceWalk {
+  readonly #project: Project;
+  readonly #source: Source;
+  readonly #found: Discovery;
+  readonly #task: Task;
+  readonly #only: string[] | undefined;
+  readonly #included: (path: string) => boolean;
+  readonly #excluded: (path: string) => boolean;
+
+  constructor(project: Project, source: Source, found: Discovery, task: Task, only?: string[]) {
+    this.#project = project;
+    this.#source = source;
+    this.#found = found;
+    this.#task = task;
+    this.#only = only?.map(foldPath);
+    const within = (path: string) => path.slice(source.mount === '' ? 0 : source.mount.length + 1);
+    const [included, excluded] = [source.include, source.exclude].map((list) => list.length > 0 && patternMatcher(list));
+    this.#included = (path) => !included || included(within(path));
+    this.#excluded = (path) => !!excluded && excluded(within(path));
+  }
+
+  async run(): Promise<void> {
+    const { absolute, mount, kind, outside } = this.#source;
+    const stats = ifPresent(() => fs.statSync(absolute));
+    if (!stats || (kind === 'directory' && !stats.isDirectory()) || (kind === 'file' && stats.isDirectory())) {
+      const message = `The source ${relative(this.#project.root, absolute) || '.'} ${stats ? `is not a ${kind}` : 'does not exist'}.`;
+      throw new LoreError('LORE_E_SOURCE_MISSING', message, 'Correct `sources` in lore.yaml.');
+    }
+    const scope = await scopeAbove(this.#project.root, this.#source, stats.isDirectory());
+    if (stats.isDirectory()) return this.#walk({ absolute, path: mount, scope, linkedFrom: [] });
+    const name = basename(absolute).normalize('NFC');
+    const path = outside ? joinPath(mount, name) : mount;
+    const verdict = scope.withoutGit().judge(path, name, false);
+    if (verdict === 'secret') this.#found.secrets.push(path);
+    if (verdict === 'keep' && this.#concerns(path)) this.#add(path, absolute, stats.isFile() ? undefined : 'special-file');
+  }
+
+  async #walk(folder: Folder): Promise<void> {
+    let entries: fs.Dirent[];
+    let scope = folder.scope;
+    try {
+      entries = ifPresent(() => fs.readdirSync(folder.absolute, { withFileTypes: true })) ?? [];
+      const files = IGNORE_FILES.filter((name) => entries.some((entry) => entry.name === name && entry.isFile()));
+      if (files.length > 0) scope = await scope.enter(folder.absolute, folder.path, files);
+    } catch (error) {
+      throw error instanceof LoreError ? error : unreadableSource(folder.path, error);
+    }
+    for (const entry of entries) {
+      const inner = this.#visit(entry, { ...folder, scope });
+      if (inner) await this.#walk(inner);
+    }
+    this.#task.progress?.('Discovering', this.#found.files.length);
+    if (checkpointDue()) await checkpoint(this.#task);
+  }
+
+  /** Records a file, or gives the folder to walk next. */
+  #visit(entry: fs.Dirent, folder: Folder): Folder | undefined {
+    const name = entry.name.normalize('NFC');
+    const path = joinPath(folder.path, name);
+    if (!this.#concerns(path) || this.#excluded(path)) return undefined;
+    const absolute = folder.absolute + sep + entry.name;
+    const target = entry.isSymbolicLink() ? statThroughLink(absolute) : entry;
+    const isFolder = target?.isDirectory() ?? false;
+    const verdict = folder.scope.judge(path, name, isFolder);
+    if (verdict === 'secret') this.#found.secrets.push(path);
+    if (verdict === 'secret' || verdict === 'ignore' || (!isFolder && !this.#included(path))) return undefined;
+
+    let { linkedFrom } = folder;
+    let skipped: SkipCode | undefined;
+    if (name.includes('\ufffd') && !fs.existsSync(absolute)) skipped = 'invalid-name';
+    else if (entry.isSymbolicLink()) {
+      linkedFrom = [...linkedFrom, fs.realpathSync(folder.absolute)];
+      if (!target || !this.#follows(path, absolute, linkedFrom)) skipped = 'symlink';
+    }
+    if (isFolder && !skipped) {
+      return { absolute, path, linkedFrom, scope: verdict === 'keep' ? folder.scope.admit(path) : folder.scope.closed(path) };
+    }
+    this.#add(path, absolute, skipped ?? (target?.isFile() ? undefined : 'special-file'));
+    return undefined;
+  }
+
+  #follows(path: string, absolute: string, linkedFrom: string[]): boolean {
+    if (!this.#source.followSymlinks) return false;
+    const real = fs.realpathSync(absolute);
+    const roots = [this.#source.absolute, this.#project.root].map((root) => fs.realpathSync(root));
+    const root = roots.find((candidate) => isInside(candidate, real));
+    if (root === undefined) {
+      const step = 'Remove the link, or add its target to `sources` with an id.';
+      throw new LoreError('LORE_E_PATH_ESCAPE', `The link ${path} leads out of the project and its source.`, step);
+    }
+    const hidden = (name: string) => IgnoreScope.empty.judge(name, name, false) !== 'keep';
+    return !relative(root, real).split(sep).some(hidden) && !linkedFrom.some((above) => isInside(real, above));
+  }
+
+  /** Compares folded paths, so that a name which collides with a changed one is found too. */
+  #concerns(path: string): boolean {
+    if (!this.#only) return true;
+    const folded = foldPath(path);
+    return this.#only.some((only) => isWithin(folded, only) || isWithin(only, folded));
+  }
+
+  #add(path: string, absolute: string, skipped: SkipCode | undefined): void {
+    const { maxFiles } = this.#project.config.limits;
+    if (this.#found.files.push({ path, absolute, skipped }) <= maxFiles) return;
+    const step = 'Leave some out in .loreignore, or raise limits.maxFiles in lore.yaml.';
+    throw new LoreError('LORE_E_LIMIT_EXCEEDED', `The sources hold more than ${maxFiles} files.`, step);
+  }
+}
+
+function statThroughLink(absolute: string): fs.Stats | undefined {
+  try {
+    return fs.statSync(absolute);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The files that a build would hold, each once. With `only`, those at or under these paths. */
+export async function discover(project: Project, task: Task = {}, only?: string[]): Promise<Discovery> {
+  const found: Discovery = { files: [], secrets: [] };
+  for (const source of project.sources) await new SourceWalk(project, source, found, task, only).run();
+  return { files: refuseCollisions(found.files), secrets: [...new Set(found.secrets)].sort(compareText) };
+}

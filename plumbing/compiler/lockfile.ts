@@ -1,0 +1,71 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { stringify } from 'yaml';
+import * as z from 'zod/mini';
+import { LoreError, newerFormat } from '../../objects/errors.ts';
+import { SCHEMA_VERSION } from '../../objects/kinds/build.ts';
+import { ifPresent, replaceDurably } from '../../objects/store/disk.ts';
+import { versionOf } from './parsers/format.ts';
+import { FORMATS } from './parsers/formats.ts';
+import type { Project } from './project.ts';
+import { COMPILER_REVISION } from './reading.ts';
+import { parseYamlFile, settingsText } from './yaml-file.ts';
+
+export const LOCK_FILE = 'lore.lock';
+const LOCK_VERSION = 1;
+const HEADER = '# The versions that shape a build. `lore build` writes this file; commit it.\n';
+
+export const lockfileSchema = z.strictObject({
+  formatVersion: z.literal(LOCK_VERSION),
+  compiler: z.int(),
+  schema: z.int(),
+  parsers: z.record(z.string(), z.string()),
+  semantic: z.null(),
+});
+
+type Lockfile = z.infer<typeof lockfileSchema>;
+
+const currentLockfile = (): Lockfile => ({
+  formatVersion: LOCK_VERSION,
+  compiler: COMPILER_REVISION,
+  schema: SCHEMA_VERSION,
+  parsers: Object.fromEntries(FORMATS.map((format) => [format.name, versionOf(format)])),
+  semantic: null,
+});
+
+const render = (lockfile: Lockfile): string => HEADER + stringify(lockfile, { lineWidth: 0 });
+
+/** How `lore.lock` differs from what a build would write now, or `undefined` if it does not. */
+export async function lockfileDrift({ root }: Project): Promise<string | undefined> {
+  const bytes = ifPresent(() => fs.readFileSync(join(root, LOCK_FILE)));
+  if (!bytes) return 'it does not exist';
+  const current = currentLockfile();
+  const text = await settingsText(LOCK_FILE, bytes).catch(() => '');
+  if (text === render(current)) return undefined;
+  const version = Number(/^formatVersion: *(\d+)/m.exec(text)?.[1]);
+  if (version > LOCK_VERSION) throw newerFormat(LOCK_FILE, version, LOCK_VERSION);
+  let found: Lockfile;
+  try {
+    found = parseYamlFile(LOCK_FILE, text, lockfileSchema);
+  } catch {
+    return 'it is not a valid lockfile';
+  }
+  const flat = ({ parsers, ...rest }: Lockfile) => new Map<string, unknown>(Object.entries({ ...rest, ...parsers }));
+  const [before, after] = [flat(found), flat(current)];
+  const changed = [...new Set([...before.keys(), ...after.keys()])].filter(
+    (key) => !isDeepStrictEqual(before.get(key), after.get(key)),
+  );
+  return changed.length > 0 ? `it has other versions of ${changed.join(', ')}` : undefined;
+}
+
+export const frozenLockfile = (drift: string): LoreError =>
+  new LoreError(
+    'LORE_E_LOCKFILE_OUTDATED',
+    `${LOCK_FILE} would change: ${drift}.`,
+    `Run \`lore build\` without --frozen, and commit ${LOCK_FILE}.`,
+  );
+
+export function writeLockfile({ root }: Project): void {
+  replaceDurably(join(root, LOCK_FILE), render(currentLockfile()));
+}

@@ -1,0 +1,96 @@
+import fs from 'node:fs';
+import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { LoreError, newerFormat } from '../../objects/errors.ts';
+import type { Rule } from '../../objects/kinds/build.ts';
+import { compareText, isEntryName, normalisePath } from '../../objects/names.ts';
+import { ifPresent } from '../../objects/store/disk.ts';
+import { CONFIG_FILE, CONFIG_VERSION, type Config, configSchema } from './config.ts';
+import type { BuildHeader } from './tally.ts';
+import { parseYamlFile, settingsText } from './yaml-file.ts';
+
+export interface Source {
+  /** Where it lies on this machine. */
+  absolute: string;
+  /** Where it lies in the build. The project's own folder is the empty path. */
+  mount: string;
+  outside: boolean;
+  kind: 'directory' | 'file' | undefined;
+  include: string[];
+  exclude: string[];
+  followSymlinks: boolean;
+}
+
+/** A folder with its `lore.yaml`, read and resolved. */
+export interface Project extends BuildHeader {
+  root: string;
+  config: Config;
+  sources: Source[];
+}
+
+const listOf = (value: string | string[] | undefined): string[] => [value ?? []].flat();
+/** People on Windows write `docs\old`. It means the same on every system. */
+const withSlashes = (path: string): string => path.replaceAll('\\', '/');
+const patternsOf = (value: string | string[] | undefined): string[] =>
+  listOf(value).map((pattern) => normalisePath(pattern.replace(/\\(?![[\](){}!])/g, '/')) || '**');
+
+export function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}
+
+function resolveSource(root: string, declared: Config['sources'][number]): Source {
+  const source = typeof declared === 'string' ? { root: declared } : declared;
+  const absolute = resolve(root, withSlashes(source.root));
+  const outside = !isInside(root, absolute);
+  if (outside && !isEntryName(source.id ?? '')) {
+    throw new LoreError(
+      'LORE_E_PATH_ESCAPE',
+      `The source ${source.root} lies outside the project, so it needs an id: one name without a slash.`,
+      `Write it as { id: shared, root: ${JSON.stringify(source.root)} }. Its files then appear under that name.`,
+    );
+  }
+  return {
+    absolute,
+    mount: normalisePath(outside ? (source.id ?? '') : relative(root, absolute).split(sep).join('/')),
+    outside,
+    kind: source.kind,
+    include: patternsOf(source.include),
+    exclude: patternsOf(source.exclude),
+    followSymlinks: source.followSymlinks ?? false,
+  };
+}
+
+function resolveRule({ match, supersedes, replace, ...rest }: Config['rules'][number]): Rule {
+  return {
+    ...rest,
+    match: patternsOf(match),
+    ...(supersedes !== undefined && { supersedes: listOf(supersedes).map((path) => normalisePath(withSlashes(path))) }),
+    ...(replace && { replace }),
+  };
+}
+
+export function resolveProject(root: string, config: Config): Project {
+  const sources = config.sources.map((source) => resolveSource(root, source));
+  const { defaultProfile } = config.context;
+  const settings = {
+    sources: [...new Set(sources.map((source) => source.mount))].sort(compareText),
+    ...(config.rules.length > 0 && { rules: config.rules.map(resolveRule) }),
+    ...(defaultProfile !== 'agent' && { defaultProfile }),
+  };
+  return { root, config, sources, name: String(config.name), settings };
+}
+
+export async function loadProject(root: string): Promise<Project> {
+  const bytes = ifPresent(() => fs.readFileSync(join(root, CONFIG_FILE)));
+  if (!bytes) {
+    const message = `${root} has no ${CONFIG_FILE}, so it has no sources to build.`;
+    throw new LoreError('LORE_E_NO_PROJECT', message, 'Run `lore init` to create one.');
+  }
+  const text = await settingsText(CONFIG_FILE, bytes);
+  const version = Number(/^version: *(\d+) *(?:#.*)?$/m.exec(text)?.[1]);
+  if (version > CONFIG_VERSION) {
+    const { message } = newerFormat(CONFIG_FILE, version, CONFIG_VERSION);
+    throw new LoreError('LORE_E_CONFIG_INVALID', message, `Upgrade Lorepack, or write version: ${CONFIG_VERSION}.`);
+  }
+  return resolveProject(root, parseYamlFile(CONFIG_FILE, text, configSchema));
+}
