@@ -31,7 +31,8 @@ export const standingKey = (entry: FileEntry): string =>
 
 export async function stockOf(objects: Objects, entry: FileEntry): Promise<Stocked> {
   const rest = { outcome: outcomeOf(entry), standing: standingKey(entry) };
-  if ('skipped' in entry) return { key: entry.hash && entry.reading ? reuseKey(entry.hash, entry.reading) : '', ...rest };
+  if ('skipped' in entry)
+    return { key: entry.hash && entry.reading ? reuseKey(entry.hash, entry.reading) : '', ...rest };
   const { hash, parser } = await objects.read(entry.artifact);
   return { key: reuseKey(hash, digestOf(parser)), ...rest };
 }

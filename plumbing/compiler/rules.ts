@@ -57,7 +57,11 @@ export function refuseCycles(supersedes: Map<string, string[]>): void {
     if (cleared.has(path)) return;
     if (trail.includes(path)) {
       const cycle = [...trail.slice(trail.indexOf(path)), path].join(' supersedes ');
-      throw new LoreError('LORE_E_RULE_INVALID', `Supersession runs in a cycle: ${cycle}.`, 'Remove one of these links.');
+      throw new LoreError(
+        'LORE_E_RULE_INVALID',
+        `Supersession runs in a cycle: ${cycle}.`,
+        'Remove one of these links.',
+      );
     }
     for (const target of supersedes.get(path) ?? []) visit(target, [...trail, path]);
     cleared.add(path);

@@ -32,7 +32,11 @@ function offsetOf(document: Document, path: PropertyKey[], key?: string): number
 }
 
 /** Reads YAML against `schema`. A refusal names each faulty line. A key with no value counts as absent. */
-export function parseYamlFile<Schema extends z.ZodMiniType>(name: string, text: string, schema: Schema): z.infer<Schema> {
+export function parseYamlFile<Schema extends z.ZodMiniType>(
+  name: string,
+  text: string,
+  schema: Schema,
+): z.infer<Schema> {
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, prettyErrors: false, logLevel: 'silent', merge: true });
   const at = (offset: number) => `${name}:${Math.max(1, lineCounter.linePos(offset).line)}`;
@@ -44,7 +48,8 @@ export function parseYamlFile<Schema extends z.ZodMiniType>(name: string, text: 
   visit(document, {
     Pair: (_, { value }) => (isScalar(value) && value.value === null && value.source === '' ? visit.REMOVE : undefined),
     Alias: (_, alias) => {
-      if (!alias.resolve(document)) throw refusal([`${at(alias.range?.[0] ?? 0)}: *${alias.source} needs quotes`], quoting);
+      if (!alias.resolve(document))
+        throw refusal([`${at(alias.range?.[0] ?? 0)}: *${alias.source} needs quotes`], quoting);
     },
   });
   let value: unknown;

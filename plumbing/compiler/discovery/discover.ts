@@ -69,7 +69,9 @@ class SourceWalk {
     this.#task = task;
     this.#only = only?.map(foldPath);
     const within = (path: string) => path.slice(source.mount === '' ? 0 : source.mount.length + 1);
-    const [included, excluded] = [source.include, source.exclude].map((list) => list.length > 0 && patternMatcher(list));
+    const [included, excluded] = [source.include, source.exclude].map(
+      (list) => list.length > 0 && patternMatcher(list),
+    );
     this.#included = (path) => !included || included(within(path));
     this.#excluded = (path) => !!excluded && excluded(within(path));
   }
@@ -87,7 +89,8 @@ class SourceWalk {
     const path = outside ? joinPath(mount, name) : mount;
     const verdict = scope.withoutGit().judge(path, name, false);
     if (verdict === 'secret') this.#found.secrets.push(path);
-    if (verdict === 'keep' && this.#concerns(path)) this.#add(path, absolute, stats.isFile() ? undefined : 'special-file');
+    if (verdict === 'keep' && this.#concerns(path))
+      this.#add(path, absolute, stats.isFile() ? undefined : 'special-file');
   }
 
   async #walk(folder: Folder): Promise<void> {
@@ -128,7 +131,12 @@ class SourceWalk {
       if (!target || !this.#follows(path, absolute, linkedFrom)) skipped = 'symlink';
     }
     if (isFolder && !skipped) {
-      return { absolute, path, linkedFrom, scope: verdict === 'keep' ? folder.scope.admit(path) : folder.scope.closed(path) };
+      return {
+        absolute,
+        path,
+        linkedFrom,
+        scope: verdict === 'keep' ? folder.scope.admit(path) : folder.scope.closed(path),
+      };
     }
     this.#add(path, absolute, skipped ?? (target?.isFile() ? undefined : 'special-file'));
     return undefined;

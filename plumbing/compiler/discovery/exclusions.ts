@@ -1,4 +1,5 @@
-const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(`^(?:${patterns.map((one) => one.source).join('|')})$`, 'i');
+const anyOf = (...patterns: RegExp[]): RegExp =>
+  new RegExp(`^(?:${patterns.map((one) => one.source).join('|')})$`, 'i');
 
 const NEVER_NAME = anyOf(
   /\.lore|lore\.yaml|lore\.lock|lore\.test\.yaml|\.loreignore|.*\.lorepack|.*\.lore-backup|\.mcp\.json/,
@@ -23,7 +24,8 @@ const TOOL_FOLDER = anyOf(
 const OWN_OUTPUT = /^(?:<!-- lorepack[: ]|\{\s*"format":\s*"lorepack[-/])/;
 
 /** Lorepack's own files, client settings, and what editors and systems leave behind. Nothing brings these back. */
-export const isNeverSource = (path: string, name: string): boolean => NEVER_NAME.test(name) || CLIENT_SETTINGS.test(path);
+export const isNeverSource = (path: string, name: string): boolean =>
+  NEVER_NAME.test(name) || CLIENT_SETTINGS.test(path);
 
 /** A guardrail by name, and no scanner. Only its exact path after `!` in `.loreignore` brings one back. */
 export const isSecretShaped = (name: string): boolean => SECRET_NAME.test(name);

@@ -38,7 +38,9 @@ export class IgnoreScope {
       const text = await settingsText(joinPath(path, file), fs.readFileSync(join(absolute, file)));
       const lines = text.split('\n').filter((line) => line.trim() !== '' && !line.startsWith('#'));
       if (lines.length === 0) continue;
-      const wanted = lines.flatMap((line) => (line.startsWith('!') ? normalisePath(prefix + line.slice(1).trim()) : []));
+      const wanted = lines.flatMap((line) =>
+        line.startsWith('!') ? normalisePath(prefix + line.slice(1).trim()) : [],
+      );
       layers.unshift({ prefix, rules: newRules().add(lines), ...(file === '.loreignore' && { wanted }) });
     }
     return new IgnoreScope(layers.sort((a, b) => Number(!a.wanted) - Number(!b.wanted)));
@@ -50,7 +52,12 @@ export class IgnoreScope {
       this.#layers.map((layer) => {
         const folder = `${path.slice(layer.prefix.length)}/`;
         if (!layer.rules.ignores(folder)) return layer;
-        return { ...layer, rules: newRules().add(layer.rules).add(`!/${literally(folder)}`) };
+        return {
+          ...layer,
+          rules: newRules()
+            .add(layer.rules)
+            .add(`!/${literally(folder)}`),
+        };
       }),
     );
   }
