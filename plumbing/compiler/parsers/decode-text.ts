@@ -10,7 +10,7 @@ export interface DecodedText {
 const strictUtf8 = new TextDecoder('utf-8', { fatal: true });
 
 /** Decodes by `encoding` (from a rule) if given, and otherwise by what the bytes show. */
-export async function decodeText(bytes: Uint8Array, encoding?: string): Promise<DecodedText> {
+export async function decodeText(bytes: Uint8Array, encoding?: string, _declared?: string): Promise<DecodedText> {
   if (encoding === undefined && !bytes.includes(0)) {
     try {
       return { text: strictUtf8.decode(bytes), warnings: [] };

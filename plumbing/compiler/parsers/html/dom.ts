@@ -1,0 +1,53 @@
+import { type DefaultTreeAdapterTypes, defaultTreeAdapter, parse } from 'parse5';
+import { UnreadableFile } from '../parser.ts';
+
+export type Element = DefaultTreeAdapterTypes.Element;
+export type ChildNode = DefaultTreeAdapterTypes.ChildNode;
+
+export const MAX_HTML_DEPTH = 512;
+
+/** Parses as a browser with scripts turned off does, and returns the `html` element. */
+export function parseDom(html: string): Element {
+  let depth = 0;
+  const treeAdapter: typeof defaultTreeAdapter = {
+    ...defaultTreeAdapter,
+    onItemPush() {
+      if (++depth > MAX_HTML_DEPTH) {
+        throw new UnreadableFile('broken', `it nests deeper than the limit of ${MAX_HTML_DEPTH} levels`);
+      }
+    },
+    onItemPop() {
+      depth--;
+    },
+  };
+  const root = parse(html, { treeAdapter, scriptingEnabled: false }).childNodes.find(isElement);
+  if (!root) throw new Error('An HTML document always has a root element.');
+  return root;
+}
+
+export const isElement = (node: ChildNode): node is Element => 'tagName' in node;
+
+export const attribute = (element: Element | undefined, name: string): string | undefined =>
+  element?.attrs.find((candidate) => candidate.name === name)?.value;
+
+export const childElements = (element: Element): Element[] => element.childNodes.filter(isElement);
+
+/** The first element below `element`, in document order, that passes the test. */
+export function find(element: Element, test: (candidate: Element) => boolean): Element | undefined {
+  for (const node of element.childNodes) {
+    const found = isElement(node) && (test(node) ? node : find(node, test));
+    if (found) return found;
+  }
+  return undefined;
+}
+
+export function textOf(node: ChildNode | undefined): string {
+  if (!node) return '';
+  if (isElement(node)) return node.childNodes.map(textOf).join('');
+  return 'value' in node ? node.value : '';
+}
+
+export const headingDepth = (element: Element): number | undefined => {
+  if (/^h[1-6]$/.test(element.tagName)) return Number(element.tagName[1]);
+  return attribute(element, 'role') === 'heading' ? Number(attribute(element, 'aria-level')) || 2 : undefined;
+};
