@@ -14,6 +14,16 @@ export const DOCUMENT_FORMATS: Format[] = [
     load: async () => (await import('./html/html.ts')).parseHtml,
   },
   {
+    name: 'pdf',
+    revision: 1,
+    libraries: ['dingbat-to-unicode', 'markdown-it', 'pdfjs-dist'],
+    mediaType: 'application/pdf',
+    extensions: ['pdf'],
+    options: [],
+    isolated: true,
+    load: async () => (await import('./pdf/pdf.ts')).parsePdf,
+  },
+  {
     name: 'docx',
     revision: 1,
     libraries: [...OFFICE_LIBRARIES],

@@ -1,9 +1,10 @@
 import { baseName } from '../../../objects/names.ts';
+import { DOCUMENT_FORMATS } from './document-formats.ts';
 import type { Format } from './format.ts';
 import { TABLE_FORMATS } from './table-formats.ts';
 import { TEXT_FORMATS } from './text-formats.ts';
 
-export const FORMATS: Format[] = [...TEXT_FORMATS, ...TABLE_FORMATS];
+export const FORMATS: Format[] = [...TEXT_FORMATS, ...DOCUMENT_FORMATS, ...TABLE_FORMATS];
 
 const BY_EXTENSION = new Map(FORMATS.flatMap((format) => format.extensions.map((ending) => [ending, format] as const)));
 

@@ -22,7 +22,10 @@ export class BlockWriter {
     this.#open = this.#open.filter((item) => item.level < level);
     const indent = this.#open.at(-1)?.indent ?? 0;
     this.#open.push({ level, indent: indent + marker.length + 1 });
-    const item = listItem(marker, paragraph(isMarker ? inline : `${label} ${inline}`)).replace(/^/gm, ' '.repeat(indent));
+    const item = listItem(marker, paragraph(isMarker ? inline : `${label} ${inline}`)).replace(
+      /^/gm,
+      ' '.repeat(indent),
+    );
     this.#blocks.push(continues ? `${this.#blocks.pop()}\n${item}` : item);
   }
 

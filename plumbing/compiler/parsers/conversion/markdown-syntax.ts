@@ -77,7 +77,8 @@ export function picture(description = ''): string {
 
 export const joinBlocks = (blocks: string[]): string => blocks.filter((block) => block !== '').join('\n\n');
 
-export const quote = (markdown: string): string => markdown && markdown.replace(/^/gm, '> ').replace(/^> $/gm, '>');
+export const quote = (markdown: string): string =>
+  markdown === '' ? '' : markdown.replace(/^/gm, '> ').replace(/^> $/gm, '>');
 
 /** `marker` is `-` or a number with its dot. */
 export const listItem = (marker: string, markdown: string): string =>

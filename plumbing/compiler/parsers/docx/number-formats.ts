@@ -1,7 +1,9 @@
 import { lettered, roman } from '../conversion/numerals.ts';
 
 const UNITS =
-  'One Two Three Four Five Six Seven Eight Nine Ten Eleven Twelve Thirteen Fourteen Fifteen Sixteen Seventeen Eighteen Nineteen'.split(' ');
+  'One Two Three Four Five Six Seven Eight Nine Ten Eleven Twelve Thirteen Fourteen Fifteen Sixteen Seventeen Eighteen Nineteen'.split(
+    ' ',
+  );
 const TENS = 'Twenty Thirty Forty Fifty Sixty Seventy Eighty Ninety'.split(' ');
 const RUSSIAN = 'абвгдежзиклмнопрстуфхцчшщыэюя';
 
@@ -28,7 +30,8 @@ function ideographic(value: number): string | undefined {
 const ordinal: Spelling = (value) =>
   `${value}${(Math.floor(value / 10) % 10 !== 1 && ['th', 'st', 'nd', 'rd'][value % 10]) || 'th'}`;
 const circled = fromList('①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳');
-const fullWidth: Spelling = (value) => String(value).replace(/\d/g, (digit) => '０１２３４５６７８９'.charAt(Number(digit)));
+const fullWidth: Spelling = (value) =>
+  String(value).replace(/\d/g, (digit) => '０１２３４５６７８９'.charAt(Number(digit)));
 
 const SPELLINGS = new Map<string, Spelling>(
   Object.entries({

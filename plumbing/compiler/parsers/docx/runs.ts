@@ -86,7 +86,8 @@ export class RunReader {
 
   #add(piece: Piece): void {
     if (piece.text === '') return;
-    const address = piece.address ?? addressIn(this.#fields.findLast((field) => addressIn(field.instruction))?.instruction);
+    const address =
+      piece.address ?? addressIn(this.#fields.findLast((field) => addressIn(field.instruction))?.instruction);
     const last = this.#pieces.at(-1);
     const sameFormat = last?.address === address && last?.struck === piece.struck && last?.position === piece.position;
     if (last && sameFormat && !last.isMarkdown && !piece.isMarkdown) last.text += piece.text;
@@ -102,10 +103,14 @@ export class RunReader {
       else if (CHARACTERS.has(name)) this.#add({ ...format, text: CHARACTERS.get(name) ?? '' });
       else if (name === 'sym') {
         const code = Number.parseInt(attributeOf(element, 'char') ?? '', 16);
-        this.#add({ ...format, text: symbolCharacter(attributeOf(element, 'font') ?? '', code) ?? String.fromCharCode(code) });
+        this.#add({
+          ...format,
+          text: symbolCharacter(attributeOf(element, 'font') ?? '', code) ?? String.fromCharCode(code),
+        });
       } else if (name === 'del' || name === 'moveFrom') omissions.add('tracked-changes');
       else if (name === 'hyperlink' || name === 'fldSimple') {
-        const address = linked.addresses.get(attributeOf(element, 'id') ?? '') ?? addressIn(attributeOf(element, 'instr'));
+        const address =
+          linked.addresses.get(attributeOf(element, 'id') ?? '') ?? addressIn(attributeOf(element, 'instr'));
         const anchor = attributeOf(element, 'anchor');
         this.#visit(element.children, { ...format, address: address && anchor ? `${address}#${anchor}` : address });
       } else if (name === 'fldChar' || name === 'instrText') this.#fieldPart(element);
@@ -131,7 +136,8 @@ export class RunReader {
     const font = attributeOf(property('rFonts'), 'ascii');
     for (const element of run.children) {
       const isShown = !isHidden && this.#fields.every((field) => field.inResult);
-      if (isShown || /^(?:fldChar|instrText|commentReference)$/.test(element.name)) this.#visit([element], format, font);
+      if (isShown || /^(?:fldChar|instrText|commentReference)$/.test(element.name))
+        this.#visit([element], format, font);
     }
   }
 

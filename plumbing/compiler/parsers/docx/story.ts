@@ -139,7 +139,10 @@ export class Story {
     }
     const grid = rows.map((row, index) => {
       const skipped = integer(settingOf(row, 'trPr', 'gridBefore'));
-      return [...(skipped ? [{ text: '', columns: skipped }] : []), ...(cells[index] ?? []).map((cell) => this.#cell(cell))];
+      return [
+        ...(skipped ? [{ text: '', columns: skipped }] : []),
+        ...(cells[index] ?? []).map((cell) => this.#cell(cell)),
+      ];
     });
     writer.add(spannedTable(grid));
   }

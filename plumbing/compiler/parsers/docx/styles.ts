@@ -27,7 +27,11 @@ export class Styles {
     let lineage = this.#lineages.get(id);
     if (!lineage) {
       const found = new Set<XmlElement>();
-      for (let style = this.#byId.get(id); style && !found.has(style); style = this.#byId.get(settingOf(style, 'basedOn') ?? '')) {
+      for (
+        let style = this.#byId.get(id);
+        style && !found.has(style);
+        style = this.#byId.get(settingOf(style, 'basedOn') ?? '')
+      ) {
         found.add(style);
       }
       lineage = [...found];

@@ -1,13 +1,23 @@
 import { spannedTable } from '../conversion/cell-grid.ts';
 import { codeBlock, heading, joinBlocks, listItem, paragraph, quote } from '../conversion/markdown-syntax.ts';
 import { integer, lettered, roman } from '../conversion/numerals.ts';
-import { attribute, type ChildNode, childElements, type Element, find, headingDepth, isElement, textOf } from './dom.ts';
+import {
+  attribute,
+  type ChildNode,
+  childElements,
+  type Element,
+  find,
+  headingDepth,
+  isElement,
+  textOf,
+} from './dom.ts';
 import { appendInline, BLOCK_TAGS, inlineOf } from './inline.ts';
 
 const LONG_CELL_CHARACTERS = 1000;
 
 const isBlock = (element: Element): boolean => BLOCK_TAGS.has(element.tagName) || headingDepth(element) !== undefined;
-const holdsHeading = (element: Element): boolean => find(element, (inner) => headingDepth(inner) !== undefined) !== undefined;
+const holdsHeading = (element: Element): boolean =>
+  find(element, (inner) => headingDepth(inner) !== undefined) !== undefined;
 
 function preformatted(node: ChildNode): string {
   if (!isElement(node)) return textOf(node);
@@ -46,7 +56,11 @@ function list(element: Element): string[] {
     else if (blocks.length > 0) items.push({ marker: '-', blocks });
   }
   const filled = items.filter(({ blocks }) => blocks.length > 0);
-  return [filled.map(({ marker, blocks }) => listItem(marker, joinBlocks(blocks).replace(/\n\n(?=(?:-|1\.) )/, '\n'))).join('\n')];
+  return [
+    filled
+      .map(({ marker, blocks }) => listItem(marker, joinBlocks(blocks).replace(/\n\n(?=(?:-|1\.) )/, '\n')))
+      .join('\n'),
+  ];
 }
 
 /** A table that only arranges a page reads as the blocks in its cells. */
@@ -57,7 +71,10 @@ function isLayout(element: Element, rows: Element[][]): boolean {
   const cells = rows.flat();
   if (cells.some((cell) => cell.tagName === 'th')) return false;
   return cells.some(
-    (cell) => holdsHeading(cell) || find(cell, (inner) => inner.tagName === 'pre') || textOf(cell).length > LONG_CELL_CHARACTERS,
+    (cell) =>
+      holdsHeading(cell) ||
+      find(cell, (inner) => inner.tagName === 'pre') ||
+      textOf(cell).length > LONG_CELL_CHARACTERS,
   );
 }
 

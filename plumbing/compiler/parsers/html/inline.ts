@@ -10,7 +10,10 @@ export const BLOCK_TAGS = new Set(
 const BOXES = new Set(['button', 'label', 'option', 'select', 'text', 'textarea']);
 
 function formula(element: Element): string {
-  const tex = find(element, (inner) => inner.tagName === 'annotation' && /tex/i.test(attribute(inner, 'encoding') ?? ''));
+  const tex = find(
+    element,
+    (inner) => inner.tagName === 'annotation' && /tex/i.test(attribute(inner, 'encoding') ?? ''),
+  );
   const source = tex ? textOf(tex) : (attribute(element, 'alttext') ?? textOf(element));
   return wrapped(oneLine(source), '$');
 }
@@ -39,7 +42,10 @@ export function appendInline(before: string, node: ChildNode): string {
     case 'kbd':
     case 'samp':
     case 'tt':
-      return before + (find(node, (inner) => ['a', 'br'].includes(inner.tagName)) ? inlineOf(node) : inlineCode(textOf(node)));
+      return (
+        before +
+        (find(node, (inner) => ['a', 'br'].includes(inner.tagName)) ? inlineOf(node) : inlineCode(textOf(node)))
+      );
     case 'a':
       return before + link(inlineOf(node), attribute(node, 'href'));
     case 'del':

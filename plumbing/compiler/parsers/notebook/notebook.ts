@@ -60,7 +60,10 @@ function outputText({ text, data = {}, ename, evalue }: z.infer<typeof outputSch
   if (rich) return { text: rich.replace(EMBEDDED_DATA, ''), isCode: false };
   if (Object.keys(data).some((type) => type.startsWith('image/'))) return { text: '[image]', isCode: false };
   const json = data['application/json'];
-  return { text: json === undefined ? asShown(joined(text ?? data['text/plain'])) : JSON.stringify(json), isCode: true };
+  return {
+    text: json === undefined ? asShown(joined(text ?? data['text/plain'])) : JSON.stringify(json),
+    isCode: true,
+  };
 }
 
 function readNotebook(text: string) {
@@ -69,7 +72,10 @@ function readNotebook(text: string) {
   try {
     json = JSON.parse(text);
   } catch {
-    throw new UnreadableFile('broken', /^<{7} /m.test(text) ? 'it holds merge conflict markers' : 'it is not valid JSON');
+    throw new UnreadableFile(
+      'broken',
+      /^<{7} /m.test(text) ? 'it holds merge conflict markers' : 'it is not valid JSON',
+    );
   }
   const notebook = notebookSchema.safeParse(json).data;
   const cells = notebook?.cells ?? notebook?.worksheets?.flatMap((sheet) => sheet.cells);

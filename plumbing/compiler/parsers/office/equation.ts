@@ -2,7 +2,15 @@ import { oneLine } from '../conversion/markdown-syntax.ts';
 import { attributeOf, child, childrenNamed, type XmlElement } from './xml.ts';
 
 const ACCENTS = new Map(
-  Object.entries({ '\u0302': 'hat', '\u0303': 'tilde', '\u0304': 'bar', '\u0305': 'bar', '\u0307': 'dot', '\u0308': 'ddot', '\u20d7': 'vec' }),
+  Object.entries({
+    '\u0302': 'hat',
+    '\u0303': 'tilde',
+    '\u0304': 'bar',
+    '\u0305': 'bar',
+    '\u0307': 'dot',
+    '\u0308': 'ddot',
+    '\u20d7': 'vec',
+  }),
 );
 
 const script = (mark: string, text: string): string => text && (text.length === 1 ? mark + text : `${mark}{${text}}`);
@@ -20,7 +28,9 @@ function linear(element: XmlElement | undefined): string {
     case 'moveFrom':
       return '';
     case 'f':
-      return setting('type') === 'noBar' ? `{${part('num')} \\atop ${part('den')}}` : `\\frac{${part('num')}}{${part('den')}}`;
+      return setting('type') === 'noBar'
+        ? `{${part('num')} \\atop ${part('den')}}`
+        : `\\frac{${part('num')}}{${part('den')}}`;
     case 'sSub':
     case 'sSup':
     case 'sSubSup':

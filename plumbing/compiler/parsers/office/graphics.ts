@@ -45,7 +45,11 @@ function chart(root: XmlElement): string {
     const categories = categoriesOf(series);
     const key = categories.join('\n');
     const columns = tables.get(key) ?? [['', ...categories]];
-    const name = inlineText(descendants(child(series, 'tx'), 'v').map(({ text }) => text).join(' '));
+    const name = inlineText(
+      descendants(child(series, 'tx'), 'v')
+        .map(({ text }) => text)
+        .join(' '),
+    );
     columns.push([name || 'Value', ...cachedValues(child(series, 'val') ?? child(series, 'yVal'))]);
     tables.set(key, columns);
   }

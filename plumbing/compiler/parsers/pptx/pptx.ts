@@ -61,7 +61,9 @@ class Slides {
   async #speakerNotes(slide: string): Promise<string[]> {
     const [part] = await relatedParts(this.#office, slide, 'notesSlide');
     if (part === undefined) return [];
-    const shapes = shapesOf(await this.#office.tree(part)).filter((shape) => (placeholderType(shape) ?? 'body') === 'body');
+    const shapes = shapesOf(await this.#office.tree(part)).filter(
+      (shape) => (placeholderType(shape) ?? 'body') === 'body',
+    );
     const notes = shapesMarkdown(shapes, {}, await readLinked(this.#office, part), this.omissions);
     return notes ? ['Speaker notes:', notes] : [];
   }
@@ -75,7 +77,9 @@ class Slides {
         texts.push(inlineText(child(comment, 'text')?.text ?? ''), ...thread.map((body) => inlineBody(body, linked)));
       }
     }
-    return texts.filter((text) => text.trim() !== '').map((text) => quote(`Comment: ${text.replaceAll('\n', ' ').trim()}`));
+    return texts
+      .filter((text) => text.trim() !== '')
+      .map((text) => quote(`Comment: ${text.replaceAll('\n', ' ').trim()}`));
   }
 }
 
@@ -83,7 +87,8 @@ export const parsePptx: Parser = async ({ bytes }) => {
   const office = await OfficePackage.open(bytes);
   const main = await office.mainPart();
   const presentation = await office.tree(main);
-  if (presentation.name !== 'presentation') throw new UnreadableFile('broken', 'it is an Office file, but not a presentation');
+  if (presentation.name !== 'presentation')
+    throw new UnreadableFile('broken', 'it is an Office file, but not a presentation');
 
   const parts = new Map((await office.relationships(main)).map(({ id, target }) => [id, target]));
   const slides = new Slides(office);

@@ -28,13 +28,16 @@ function ungrouped(elements: XmlElement[]): XmlElement[] {
 }
 
 /** A slide's shapes out of their groups, in the order in which PowerPoint reads them aloud. */
-export const shapesOf = (slide: XmlElement | undefined): XmlElement[] => ungrouped(child(slide, 'cSld', 'spTree')?.children ?? []);
+export const shapesOf = (slide: XmlElement | undefined): XmlElement[] =>
+  ungrouped(child(slide, 'cSld', 'spTree')?.children ?? []);
 
 function inheritedStyles(shape: XmlElement, { layout, master }: Template): XmlElement[] {
   const type = placeholderType(shape);
   if (type === undefined) return [];
   const index = attributeOf(placeholderOf(shape), 'idx');
-  const match = shapesOf(layout).find((other) => placeholderOf(other) && attributeOf(placeholderOf(other), 'idx') === index);
+  const match = shapesOf(layout).find(
+    (other) => placeholderOf(other) && attributeOf(placeholderOf(other), 'idx') === index,
+  );
   const isBody = type === 'body' || type === 'obj';
   return [child(match, 'txBody', 'lstStyle') ?? [], (isBody && child(master, 'txStyles', 'bodyStyle')) || []].flat();
 }
@@ -51,12 +54,18 @@ function table(element: XmlElement, linked: Linked): string {
   );
 }
 
-export function shapesMarkdown(shapes: XmlElement[], template: Template, linked: Linked, omissions: Set<Omission>): string {
+export function shapesMarkdown(
+  shapes: XmlElement[],
+  template: Template,
+  linked: Linked,
+  omissions: Set<Omission>,
+): string {
   const writer = new BlockWriter();
   for (const shape of shapes) {
     const body = child(shape, 'txBody');
     if (body) writeBody(body, inheritedStyles(shape, template), linked, writer);
-    else if (shape.name === 'pic') writer.add(picture(attributeOf(descendants(shape, 'cNvPr')[0], 'descr')) || '[image]');
+    else if (shape.name === 'pic')
+      writer.add(picture(attributeOf(descendants(shape, 'cNvPr')[0], 'descr')) || '[image]');
     else if (shape.name === 'graphicFrame') {
       const data = child(shape, 'graphic', 'graphicData');
       const grid = child(data, 'tbl');

@@ -11,13 +11,18 @@ const BULLETS = ['buNone', 'buAutoNum', 'buChar', 'buBlip'];
 
 function runsOf(line: XmlElement, linked: Linked): string {
   let inline = '';
-  for (const run of line.children.flatMap((inner) => (inner.name === 'AlternateContent' ? chosenContent(inner) : inner))) {
+  for (const run of line.children.flatMap((inner) =>
+    inner.name === 'AlternateContent' ? chosenContent(inner) : inner,
+  )) {
     if (run.name === 'br') inline += '\n';
     else if (run.name === 'm') inline += descendants(run, 'oMath').map(equation).join('\n');
     else if (run.name === 'r' || run.name === 'fld') {
       const format = child(run, 'rPr');
       const typed = withSymbols(child(run, 't')?.text ?? '', attributeOf(child(format, 'sym'), 'typeface'));
-      const text = typed.split(/_x000B_|\n/).map(inlineText).join('\n');
+      const text = typed
+        .split(/_x000B_|\n/)
+        .map(inlineText)
+        .join('\n');
       const baseline = integer(attributeOf(format, 'baseline'));
       if (baseline) inline += scriptMark(inline, text, baseline > 0 ? 'super' : 'sub');
       const struck = (attributeOf(format, 'strike') ?? 'noStrike') !== 'noStrike';
@@ -30,7 +35,11 @@ function runsOf(line: XmlElement, linked: Linked): string {
 
 /** Spells a number in a scheme such as `alphaLcParenR`. */
 function automaticLabel(scheme: string, value: number): string {
-  const lower = scheme.startsWith('alpha') ? lettered(value) : scheme.startsWith('roman') ? roman(value) : String(value);
+  const lower = scheme.startsWith('alpha')
+    ? lettered(value)
+    : scheme.startsWith('roman')
+      ? roman(value)
+      : String(value);
   const number = scheme.includes('Uc') ? lower.toUpperCase() : lower;
   if (scheme.endsWith('ParenBoth')) return `(${number})`;
   return scheme.endsWith('ParenR') ? `${number})` : `${number}.`;

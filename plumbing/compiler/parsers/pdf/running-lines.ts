@@ -1,0 +1,81 @@
+import { roman } from '../conversion/numerals.ts';
+import type { Line } from './lines.ts';
+import type { Page } from './page.ts';
+
+/** The share of a page's height, at each end, in which a running line may stand. */
+const MARGIN = 0.18;
+const MAX_LINES = 3;
+const MAX_FRONT_PAGES = 50;
+const ROMAN_VALUES = new Map(Array.from({ length: MAX_FRONT_PAGES }, (_, index) => [roman(index + 1), index + 1]));
+const PAGE_NUMBER =
+  /^(?:page|p\.|seite|página|pagina)?[\s–—|[(-]*(?:\d+|[ivxl]+)(?: ?(?:of|von|de|sur|di|\/) ?\d+)?[\s–—|\]).-]*$/i;
+
+/** The few lines at one edge of a page that a gap sets apart from its body, outermost first. */
+function marginLines(page: Page, edge: number, bodySize: number): Line[] {
+  const distance = (line: Line) => Math.abs(line.baseline - edge);
+  const lines = page.lines
+    .filter(({ direction }) => direction === page.direction)
+    .sort((a, b) => distance(a) - distance(b));
+  let apart = 0;
+  for (const [index, line] of lines.slice(0, MAX_LINES).entries()) {
+    if (distance(line) > (page.bottom - page.top) * MARGIN || line.size > bodySize * 1.2) break;
+    const next = lines[index + 1];
+    if (next ? distance(next) - distance(line) > line.size * 1.7 : PAGE_NUMBER.test(line.text)) apart = index + 1;
+  }
+  return lines.slice(0, apart);
+}
+
+/**
+ * What a line would share with its like on other pages. A number may differ only by rising with the page, so rows of
+ * figures never match each other.
+ */
+function signatures({ text }: Line, page: number): string[] {
+  const found = [text];
+  for (const { 0: digits, index } of text.matchAll(/\d{1,4}|\b[ivxl]{1,7}\b/gi)) {
+    const offset = (ROMAN_VALUES.get(digits.toLowerCase()) ?? Number(digits)) - page;
+    const [before, after] = [text.slice(0, index), text.slice(index + digits.length)];
+    if (Number.isNaN(offset)) continue;
+    // Beside a chapter's name, which changes, the page number stands alone at one end.
+    const standsAlone = /^(?:|[^\t]*\t)$/.test(before) && /^(?:|\t[^\t]*)$/.test(after) && !(before && after);
+    if (standsAlone) found.push(`\0${offset}`);
+    else if (Math.abs(offset) <= MAX_FRONT_PAGES || PAGE_NUMBER.test(text))
+      found.push(`${before}\0${offset}\0${after}`);
+  }
+  return found;
+}
+
+/** Takes running headers, footers and page numbers out of the pages. Returns their wording, page numbers aside. */
+export function removeRunningLines(pages: Page[], bodySize: number): string[] {
+  const margins = pages.flatMap((page) =>
+    [page.top, page.bottom].map((edge, side) => ({
+      page,
+      candidates: marginLines(page, edge, bodySize).map((line) => ({
+        line,
+        page: page.number,
+        distance: Math.abs(line.baseline - edge),
+        keys: signatures(line, page.number).map((signature) => `${side} ${signature}`),
+      })),
+    })),
+  );
+  const sightings = Map.groupBy(
+    margins.flatMap(({ candidates }) =>
+      candidates.flatMap((candidate) => candidate.keys.map((key) => ({ ...candidate, key }))),
+    ),
+    ({ key }) => key,
+  );
+  const least = pages.length <= 4 ? 2 : 3;
+  const wording = new Map<string, string>();
+  for (const { page, candidates } of margins) {
+    for (const { line, keys, distance } of candidates) {
+      const recurs = keys.some((key) => {
+        const alike = sightings.get(key)?.filter((other) => Math.abs(other.distance - distance) < line.size / 2);
+        return new Set(alike?.map((other) => other.page)).size >= least;
+      });
+      if (!recurs) continue;
+      page.lines = page.lines.filter((other) => other !== line);
+      const shape = line.text.replace(/[\d\s]+/g, '');
+      if (!PAGE_NUMBER.test(line.text) && !wording.has(shape)) wording.set(shape, line.text.replaceAll('\t', ' '));
+    }
+  }
+  return [...wording.values()];
+}
