@@ -1,6 +1,8 @@
 import { buildIdOf, type Link } from '../objects/link.ts';
 import type { Objects } from '../objects/reader.ts';
+import { assembleContext } from './context/assemble.ts';
 import { type Provenance, parseRequest, type SourceState } from './contracts/common.ts';
+import { type ContextBundle, type ContextRequest, contextRequestSchema } from './contracts/context.ts';
 import { type SearchRequest, type SearchResult, searchRequestSchema } from './contracts/search.ts';
 import {
   type OutlineRequest,
@@ -19,6 +21,8 @@ import { readSource } from './sources/read-source.ts';
 /** What one build answers. Every surface calls this, and every method checks its request. */
 export interface LoreRuntime {
   search(request: SearchRequest): Promise<SearchResult>;
+  /** Without a profile, it takes the build's `defaultProfile`, else `agent`. */
+  contextForTask(request: ContextRequest): Promise<ContextBundle>;
   readSource(request: SourceRequest): Promise<SourceResult>;
   outline(request: OutlineRequest): Promise<OutlineResult>;
 }
@@ -38,6 +42,11 @@ export function createRuntime({ build, sourceState, objects, withIndex }: Runtim
     async search(input) {
       const request = parseRequest(searchRequestSchema, input);
       return { ...provenance, ...(await withIndex((index) => search(index, objects, request))) };
+    },
+    async contextForTask(input) {
+      const request = parseRequest(contextRequestSchema, input);
+      const sources = { provenance, build: await objects.read(build), objects, tablesOf: async () => [] };
+      return withIndex((index) => assembleContext({ ...sources, index }, request));
     },
     async readSource(input) {
       const request = parseRequest(sourceRequestSchema, input);

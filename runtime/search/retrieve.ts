@@ -1,7 +1,7 @@
 import type { Filters, Notice } from '../contracts/search.ts';
 import type { SearchIndex } from '../projection/search-index.ts';
 import { type Evidence, gatherEvidence } from './evidence.ts';
-import { compileFilters } from './filters.ts';
+import { compileFilters, type DocumentFilter } from './filters.ts';
 import type { Query } from './query.ts';
 import { Ranking } from './ranking.ts';
 
@@ -13,6 +13,7 @@ export interface Scope {
 export interface Retrieval {
   evidence: Evidence;
   ranking: Ranking;
+  filter: DocumentFilter;
   /** The passages that may answer, unordered. */
   passages: number[];
   /** Those that would too, were their sources not archived. */
@@ -44,8 +45,8 @@ export async function retrieve(index: SearchIndex, query: Query, scope: Scope): 
   const archived = askedForArchived ? [] : passages.filter(isArchived);
   if (archived.length > 0 && archived.length === passages.length) {
     notices.push({ code: 'only-archived', message: 'Only archived sources match.' });
-    return { evidence, ranking, passages, archived: [], notices };
+    return { evidence, ranking, filter, passages, archived: [], notices };
   }
   if (archived.length > 0) passages = passages.filter((passage) => !isArchived(passage));
-  return { evidence, ranking, passages, archived, notices };
+  return { evidence, ranking, filter, passages, archived, notices };
 }

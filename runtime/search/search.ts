@@ -4,17 +4,13 @@ import { DEFAULT_HITS, type SearchHit, type SearchRequest, type SearchResult } f
 import type { SearchIndex } from '../projection/search-index.ts';
 import { titleOf } from '../sources/find-source.ts';
 import { bestDistinct, locatorOfPassage, standingOfDocument } from './passages.ts';
-import { parseQuery, type Query } from './query.ts';
+import { parseQuery } from './query.ts';
 import { rounded } from './ranking.ts';
 import { retrieve } from './retrieve.ts';
-import { snippetOf } from './snippet.ts';
+import { snippetOf, worthOfTerms } from './snippet.ts';
 import { suggestSpelling } from './spelling.ts';
 
 const MAX_DUPLICATES_LISTED = 5;
-
-/** Rarer terms are worth more in a snippet. */
-export const worthOfTerms = ({ terms }: Query, counts: Map<string, number>): Map<string, number> =>
-  new Map(terms.map(({ term, weight }) => [term, weight / Math.log(2 + (counts.get(term) ?? 0))]));
 
 export async function search(
   index: SearchIndex,

@@ -1,9 +1,14 @@
 import type { Snippet } from '../contracts/search.ts';
 import { findTerms, type Occurrence } from '../text/analyser.ts';
+import type { Query } from './query.ts';
 
 const WIDTH = 240;
 const LEAD = 40;
 const ELLIPSIS = '…';
+
+/** Rarer terms are worth more in a snippet. */
+export const worthOfTerms = ({ terms }: Query, counts: Map<string, number>): Map<string, number> =>
+  new Map(terms.map(({ term, weight }) => [term, weight / Math.log(2 + (counts.get(term) ?? 0))]));
 
 /** The occurrence that opens the stretch with the most worth, counting each term once. */
 function bestOpening(found: Occurrence[], worth: Map<string, number>): Occurrence | undefined {
@@ -49,3 +54,7 @@ export function snippetOf(passage: string, worth: Map<string, number>): Snippet 
   }
   return { text: before + line.slice(start, end) + (end < line.length ? ELLIPSIS : ''), highlights };
 }
+
+/** Where the stretch of `text` that best matches `worth` begins. */
+export const bestMatchIn = (text: string, worth: Map<string, number>): number =>
+  bestOpening(findTerms(text, worth), worth)?.start ?? 0;

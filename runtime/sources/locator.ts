@@ -1,4 +1,5 @@
 import type { Place } from '../../objects/kinds/node.ts';
+import { DEFAULT_AUTHORITY, type Status } from '../../objects/kinds/tree.ts';
 import type { Locator } from '../contracts/common.ts';
 
 export interface Extent {
@@ -44,4 +45,16 @@ export function citationOf(locator: Locator): string {
     .filter((kind) => locator[kind] !== undefined)
     .map((kind) => `${kind} ${locator[kind]}`);
   return [relativePath + lines, ...places, ...(cellRange ? [cellRange] : [])].join(', ');
+}
+
+/** What a reader should know of a source's standing. Defaults say nothing. */
+export function labelsOf(
+  { status, authority, supersededBy }: { status: Status; authority: number; supersededBy?: string[] | undefined },
+  quote = (path: string) => path,
+): string[] {
+  return [
+    ...(status === 'active' ? [] : [status]),
+    ...(supersededBy ? [`superseded by ${supersededBy.map((path) => quote(path)).join(', ')}`] : []),
+    ...(authority === DEFAULT_AUTHORITY ? [] : [`authority ${authority}`]),
+  ];
 }
