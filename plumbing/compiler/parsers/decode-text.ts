@@ -1,5 +1,4 @@
 import type { ParseWarning } from '../../../objects/kinds/artifact.ts';
-import { UnreadableFile } from './parser.ts';
 
 export interface DecodedText {
   /** Without its byte order mark, and not yet normalised. */
@@ -8,21 +7,25 @@ export interface DecodedText {
 }
 
 const strictUtf8 = new TextDecoder('utf-8', { fatal: true });
+/** ISO-2022-JP is valid UTF-8 too, and differs only by this escape. */
+const JAPANESE_ESCAPE = '\x1b$B';
 
-/** Decodes by `encoding` (from a rule) if given, and otherwise by what the bytes show. */
-export async function decodeText(bytes: Uint8Array, encoding?: string, _declared?: string): Promise<DecodedText> {
-  if (encoding === undefined && !bytes.includes(0)) {
-    try {
-      return { text: strictUtf8.decode(bytes), warnings: [] };
-    } catch {
-      // Not UTF-8: the slower path below decides.
-    }
+function plainUtf8(bytes: Uint8Array): string | undefined {
+  try {
+    const text = strictUtf8.decode(bytes);
+    return text.includes('\0') || text.includes(JAPANESE_ESCAPE) ? undefined : text;
+  } catch {
+    return undefined;
   }
-  const { default: iconv } = await import('iconv-lite');
-  const marked = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : undefined;
-  const known = marked ?? encoding;
-  if (known) return { text: iconv.decode(bytes, known), warnings: [] };
-  if (bytes.includes(0)) throw new UnreadableFile('binary', 'it holds binary data');
-  const message = 'The file is not UTF-8, and was read as windows-1252. A rule can name its encoding.';
-  return { text: iconv.decode(bytes, 'windows-1252'), warnings: [{ code: 'encoding-guessed', message }] };
+}
+
+/**
+ * Decodes by the first of: a byte order mark, `encoding` (from a rule), valid UTF-8, `declared` (by the file itself),
+ * and a guess. Whatever is guessed or replaced gives a warning.
+ */
+export async function decodeText(bytes: Uint8Array, encoding?: string, declared?: string): Promise<DecodedText> {
+  const text = encoding === undefined ? plainUtf8(bytes) : undefined;
+  if (text !== undefined) return { text, warnings: [] };
+  const { decodeOther } = await import('./encodings/decode-other.ts');
+  return decodeOther(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), encoding, declared);
 }
