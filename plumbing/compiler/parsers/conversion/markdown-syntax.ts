@@ -66,9 +66,15 @@ export function link(label: string, address: string | undefined): string {
   return wrapped(label, '[', `](${target.replace(/[ ()<>\\]/g, percentEncoded)})`);
 }
 
-/** Marks a raised or lowered number where joining it to the one before would change the value, as in `10^6`. */
-export const scriptMark = (before: string, script: string, position: 'super' | 'sub'): string =>
-  /\d/.test(before.slice(-1)) && /^[-+\u2212]?\d/.test(script) ? (position === 'super' ? '^' : '_') : '';
+/**
+ * What goes before a raised or lowered number: a mark where joining would change a value, as in `10^6`, and a space
+ * where it would change a word, as a footnote's number does. `m2` and `H2O` stay whole.
+ */
+export function scriptMark(before: string, script: string, position: 'super' | 'sub'): string {
+  if (!/^[-+\u2212]?\d/.test(script)) return '';
+  if (/\d/.test(before.slice(-1))) return position === 'super' ? '^' : '_';
+  return position === 'super' && /[A-Za-zÀ-ɏ]{3}/.test(before.slice(-3)) ? ' ' : '';
+}
 
 export function picture(description = ''): string {
   const text = inlineText(description).trim();

@@ -10,8 +10,9 @@ export const UNKNOWN = '\ufffd';
 
 /** Ligatures, Arabic presentation forms and the radicals that fonts map ideographs to. */
 const PRESENTATION_FORMS = /[\u2f00-\u2fd5\ufb00-\ufdfb\ufe70-\ufefc]/g;
+const VERTICAL_FORMS = /[\ufe10-\ufe18\ufe31\ufe35-\ufe44\ufe47\ufe48]/g;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a font with no character map yields these
-const UNMAPPED = /[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffe\uffff]/g;
+const UNMAPPED = /[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffe\uffff\u{f0000}-\u{10ffff}]/gu;
 /** TeX's bitmap fonts have no character map, and keep these at fixed codes. */
 const TEX_CODES = new Map([
   ...['ff', 'fi', 'fl', 'ffi', 'ffl'].flatMap((letters, index) =>
@@ -20,6 +21,8 @@ const TEX_CODES = new Map([
   [0x15, '–'],
   [0x16, '—'],
 ]);
+
+const fullWidth = (ascii: string): string => String.fromCharCode(ascii.charCodeAt(0) + 0xfee0);
 
 export const startsInLowerCase = (text: string): boolean =>
   LETTER.test(text.charAt(0)) && text.charAt(0) !== text.charAt(0).toUpperCase();
@@ -30,6 +33,7 @@ export function glyphText(unicode: string, font: { name: string; isBitmap: boole
   if (/^[\t\n\r\xa0\u2000-\u200a\u3000]+$/.test(unicode) && !font.isBitmap) return ' ';
   return unicode
     .replace(PRESENTATION_FORMS, (form) => form.normalize('NFKC').trim())
+    .replace(VERTICAL_FORMS, (form) => form.normalize('NFKC').replace(/[!-~]/, fullWidth))
     .replace(UNMAPPED, (character) => {
       const code = character.charCodeAt(0);
       if (code >> 8 !== 0xf0) return (font.isBitmap && TEX_CODES.get(code)) || UNKNOWN;

@@ -39,6 +39,7 @@ export class Hyphens {
     if (hyphen === '\xad') return '';
     if (CONJUNCTION.test(tail) && after[tail.length] === ' ') return '- ';
     const isPairOfWords = head.length > 3 && tail.length > 2 && this.#words.has(head) && this.#words.has(tail);
+    if (/^[A-Z]+$/.test(compound) && /^[A-Z]{3}/.test(after) && !this.#words.has(tail)) return '';
     const isAcronym = /[A-Z]{2}$/.test(compound);
     const inLongerCompound = after[tail.length] === '-' && this.#words.has(head);
     return !startsInLowerCase(after) || isAcronym || isPairOfWords || inLongerCompound || HYPHENATED_PREFIX.test(head)

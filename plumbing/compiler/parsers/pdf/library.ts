@@ -66,6 +66,7 @@ async function open<T>(bytes: Uint8Array, read: (pdf: OpenPdf) => Promise<T>): P
       verbosity: VerbosityLevel.WARNINGS,
       BinaryDataFactory: Resources,
       useSystemFonts: false,
+      fontExtraProperties: true,
       useWasm: false,
       maxImageSize: 0,
     });

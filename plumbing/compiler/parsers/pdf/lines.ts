@@ -8,6 +8,8 @@ import { inReadingOrder } from './reading-order.ts';
 /** In ems. */
 const WORD_GAP = 0.13;
 const COLUMN_GAP = 1.5;
+/** The dots that lead from an entry to its page number or amount. */
+const DOT_LEADER = /(?<=[^. ]) ?(?:\. ?){7,}\t?(?=[^. ])/g;
 
 /** A line of text, in which a tab stands for a gap as wide as those between a table's columns. */
 export interface Line extends Omit<Glyph, 'isAnnotation'> {
@@ -89,9 +91,16 @@ function piecesOf(glyphs: Glyph[]): string[] {
       if (gap > COLUMN_GAP) pieces.push('\t');
       else if (spaced || gap > least || (gap < -COLUMN_GAP && glyph.start < previous.start)) pieces.push(' ');
       else if (glyph.size < previous.size * 0.9 && Math.abs(lift) > 0.1) {
-        pieces.push(
-          scriptMark(previous.text, /^[-+\u2212]$/.test(glyph.text) ? '0' : glyph.text, lift > 0 ? 'super' : 'sub'),
-        );
+        const script = /^[-+\u2212]$/.test(glyph.text) ? `${glyph.text}0` : glyph.text;
+        pieces.push(scriptMark(pieces.slice(-4).join(''), script, lift > 0 ? 'super' : 'sub'));
+      } else if (
+        previous.size < glyph.size * 0.9 &&
+        lift < -0.1 &&
+        pieces.length < 4 &&
+        /^\d{1,3}$/.test(pieces.join(''))
+      ) {
+        // The number of a footnote, before its first word.
+        pieces.push(' ');
       }
     }
     pieces.push(glyph.text);
@@ -114,10 +123,11 @@ function lineOf(drawn: Glyph[], pageIsRightToLeft: boolean): Line[] {
   const typical = inked.find((glyph) => glyph.size === size);
   if (!typical) return [];
   const pieces = piecesOf(glyphs);
+  const text = rightToLeft > 0 ? inReadingOrder(pieces, isRightToLeft) : pieces.join('');
   const width = typical.end - typical.start;
   return [
     {
-      text: (rightToLeft > 0 ? inReadingOrder(pieces, isRightToLeft) : pieces).join(''),
+      text: text.replace(DOT_LEADER, '\t'),
       start: inked[0]?.start ?? 0,
       end: inked.at(-1)?.end ?? 0,
       baseline: typical.baseline,

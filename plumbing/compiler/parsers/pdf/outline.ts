@@ -7,6 +7,9 @@ import type { Page } from './page.ts';
 const MAX_TITLE_LINES = 4;
 const NUMBER_BEFORE_TITLE = /^(?:chapter|part|section|appendix|annex|kapitel|chapitre)?(?:[a-z]?\d*|[ivxlc]+)$/;
 
+/** Scanners and slide programs bookmark each page by its number, alone or before its title. */
+const PAGE_LABEL = /^(?:page|slide|seite|folie|diapositiv[ae]|página) ?\d+(?:: |$)/i;
+
 type Item = Awaited<ReturnType<PDFDocumentProxy['getOutline']>>[number];
 
 export interface Bookmark {
@@ -34,7 +37,7 @@ export async function readOutline(document: PDFDocumentProxy): Promise<Bookmark[
   const top = (await document.getOutline().catch(() => undefined)) ?? [];
   const pending = top.map((item) => ({ item, depth: 1 })).reverse();
   for (let next = pending.pop(); next; next = pending.pop()) {
-    const title = oneLine(next.item.title).trim();
+    const title = oneLine(next.item.title).trim().replace(PAGE_LABEL, '');
     const destination = await destinationOf(document, next.item).catch(() => undefined);
     if (title && destination) bookmarks.push({ title, depth: next.depth, ...destination });
     for (const item of next.item.items.toReversed()) pending.push({ item, depth: next.depth + 1 });

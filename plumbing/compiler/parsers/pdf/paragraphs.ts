@@ -8,7 +8,8 @@ const SENTENCE_END = /[.!?:。！？]["'”’)]?$/;
 /** In ems. A shorter line is not taken to have wrapped. */
 const NARROWEST_COLUMN = 10;
 
-const isTabular = (line: Line): boolean => line.text.replace(BULLET, '').replace(LABEL, '').includes('\t');
+export const isTabular = ({ text }: Pick<Line, 'text'>): boolean =>
+  text.replace(BULLET, '').replace(LABEL, '').includes('\t');
 const stepBetween = (above: Line, below: Line): number =>
   (below.baseline - above.baseline) / Math.max(above.size, below.size);
 
@@ -22,8 +23,9 @@ function leadingOf(lines: Line[]): number {
   return median(steps) ?? 1.3;
 }
 
-function continues(above: Line, line: Line, leading: number): boolean {
+function continues(above: Line, line: Line, leading: number, inItem: boolean): boolean {
   if (above.depth || line.depth || above.direction !== line.direction || BULLET.test(line.text)) return false;
+  if (LABEL.test(line.text) && (inItem || SENTENCE_END.test(above.text))) return false;
   if (Math.abs(above.size - line.size) > line.size * 0.12) return false;
   const step = stepBetween(above, line);
   const runsOn = !SENTENCE_END.test(above.text) && startsInLowerCase(line.text);
@@ -47,7 +49,9 @@ export function paragraphsOf(lines: Line[]): Line[][] {
   const paragraphs: Line[][] = [];
   for (const [index, line] of lines.entries()) {
     const above = lines[index - 1];
-    if (above && continues(above, line, leading)) paragraphs.at(-1)?.push(line);
+    const opening = paragraphs.at(-1)?.[0]?.text ?? '';
+    if (above && continues(above, line, leading, BULLET.test(opening) || LABEL.test(opening)))
+      paragraphs.at(-1)?.push(line);
     else paragraphs.push([line]);
   }
   return paragraphs;

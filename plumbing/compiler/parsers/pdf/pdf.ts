@@ -1,39 +1,23 @@
 import type { ParseWarning } from '../../../../objects/kinds/artifact.ts';
-import { BlockWriter } from '../conversion/block-writer.ts';
 import { declaredTitle } from '../conversion/declared-title.ts';
-import { heading, inlineText, paragraph, quote } from '../conversion/markdown-syntax.ts';
 import { namedRanges } from '../conversion/numerals.ts';
 import { convertedPassage } from '../markdown-blocks.ts';
 import { normaliseText } from '../normalise-text.ts';
 import { type Parsed, type Parser, UnreadableFile } from '../parser.ts';
 import { UNKNOWN } from './characters.ts';
 import { Hyphens } from './hyphens.ts';
+import { inPageOrder } from './layout.ts';
 import { type OpenPdf, withPdf } from './library.ts';
-import type { Line } from './lines.ts';
 import { placeBookmark, readOutline } from './outline.ts';
 import { commonest, type Page, readPage, roundedSize } from './page.ts';
-import { BULLET, mendAcrossPages, paragraphsOf, paragraphText } from './paragraphs.ts';
+import { pageMarkdown } from './page-markdown.ts';
+import { BULLET, mendAcrossPages, paragraphsOf } from './paragraphs.ts';
 import { removeRunningLines } from './running-lines.ts';
 import { markHeadingsByType } from './type-headings.ts';
 
 export const MAX_PAGES = 20_000;
 const USUAL_MOST_PAGES = 500;
 const QUOTED_RUNNING_LINES = 10;
-
-function pageMarkdown(paragraphs: Line[][], comments: string[], hyphens: Hyphens): string {
-  const writer = new BlockWriter();
-  for (const lines of paragraphs) {
-    const text = paragraphText(lines, hyphens);
-    const depth = lines[0]?.depth;
-    const inline = (plain: string) => plain.replace(/[^\n\t]+/g, inlineText);
-    if (depth) writer.add(heading(depth, inlineText(text)));
-    else if (BULLET.test(text) && !/^[^•●].*\t/.test(text.replace('\t', ' ')))
-      writer.addItem(0, '', inline(text.replace(BULLET, '')));
-    else writer.add(paragraph(inline(text)));
-  }
-  for (const comment of comments) writer.add(quote(`Comment: ${inlineText(comment)}`));
-  return writer.toString();
-}
 
 function pageWarnings(pages: Page[]): ParseWarning[] {
   const warning = (code: string, test: (page: Page) => boolean, message: (where: string) => string) => {
@@ -96,6 +80,7 @@ async function convert(pdf: OpenPdf): Promise<Parsed> {
   const bodySize = commonest(allLines(), roundedSize) ?? 0;
   const runningLines = removeRunningLines(pages, bodySize);
   const warnings = pageWarnings(pages);
+  for (const page of pages) page.lines = inPageOrder(page);
 
   const hyphens = new Hyphens(allLines());
   for (const [index, page] of pages.entries()) mendAcrossPages(page.lines, pages[index + 1]?.lines ?? [], hyphens);

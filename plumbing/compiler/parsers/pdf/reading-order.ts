@@ -1,5 +1,7 @@
 import { LETTER, RIGHT_TO_LEFT } from './characters.ts';
 
+/** Word draws the space that follows a Latin word on its other side. */
+const RUN_TOGETHER = /[A-Za-z](?=[\u05d0-\u05ea\u0621-\u064a])/g;
 const MIRRORS: Record<string, string> = { '(': ')', ')': '(', '[': ']', ']': '[' };
 
 /** One letter a piece: right-to-left, left-to-right, digit, a sign inside or after a number, or neutral. */
@@ -20,13 +22,14 @@ function reverseRuns(pieces: string[], run: RegExp, inner = (found: string[]) =>
 }
 
 /** Puts a line's glyphs and spaces, given from left to right, in the order in which they were typed. */
-export function inReadingOrder(pieces: string[], isRightToLeft: boolean): string[] {
+export function inReadingOrder(pieces: string[], isRightToLeft: boolean): string {
   const ordered = isRightToLeft
     ? reverseRuns(pieces, /L(?:[LDSN]*[LD])?|D+(?:SD+)*/g).reverse()
     : reverseRuns(pieces, /R(?:[RDSN]*R)?/g, (run) => reverseRuns(run, /D+(?:SD+)*/g));
   // Some writers map a mirrored bracket to its shape, and others to its meaning.
   const brackets = ordered.filter((piece) => Object.hasOwn(MIRRORS, piece)).join('');
-  return /^[)\]].*[([]$/.test(brackets)
+  const typed = /^[)\]].*[([]$/.test(brackets)
     ? ordered.map((piece) => (Object.hasOwn(MIRRORS, piece) && MIRRORS[piece]) || piece)
     : ordered;
+  return typed.join('').replace(RUN_TOGETHER, '$& ');
 }

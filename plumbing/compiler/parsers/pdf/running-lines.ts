@@ -44,38 +44,56 @@ function signatures({ text }: Line, page: number): string[] {
   return found;
 }
 
-/** Takes running headers, footers and page numbers out of the pages. Returns their wording, page numbers aside. */
-export function removeRunningLines(pages: Page[], bodySize: number): string[] {
-  const margins = pages.flatMap((page) =>
-    [page.top, page.bottom].map((edge, side) => ({
+interface Candidate {
+  line: Line;
+  page: Page;
+  distance: number;
+  keys: string[];
+}
+
+/** The lines along one edge that recur at one height, where other pages seldom have their body. */
+function runningLines(pages: Page[], edge: 'top' | 'bottom', bodySize: number): Candidate[] {
+  const candidates = pages.flatMap((page) =>
+    marginLines(page, page[edge], bodySize).map((line) => ({
+      line,
       page,
-      candidates: marginLines(page, edge, bodySize).map((line) => ({
-        line,
-        page: page.number,
-        distance: Math.abs(line.baseline - edge),
-        keys: signatures(line, page.number).map((signature) => `${side} ${signature}`),
-      })),
+      distance: Math.abs(line.baseline - page[edge]),
+      keys: signatures(line, page.number),
     })),
   );
+  const inMargin = new Set(candidates.map(({ line }) => line));
+  const bodyDistances = pages.map((page) =>
+    page.lines
+      .filter((line) => line.direction === page.direction && !inMargin.has(line))
+      .reduce((nearest, line) => Math.min(nearest, Math.abs(line.baseline - page[edge])), Number.POSITIVE_INFINITY),
+  );
   const sightings = Map.groupBy(
-    margins.flatMap(({ candidates }) =>
-      candidates.flatMap((candidate) => candidate.keys.map((key) => ({ ...candidate, key }))),
-    ),
+    candidates.flatMap((candidate) => candidate.keys.map((key) => ({ ...candidate, key }))),
     ({ key }) => key,
   );
-  const least = pages.length <= 4 ? 2 : 3;
+  const verdicts = new Map<string, boolean>();
+  const recurs = (key: string, distance: number): boolean => {
+    const alike = sightings.get(key)?.filter((other) => Math.abs(other.distance - distance) < bodySize / 2);
+    const count = new Set(alike?.map((other) => other.page)).size;
+    if (count < (pages.length <= 4 ? 2 : 3)) return false;
+    return count > bodyDistances.filter((body) => body < distance + bodySize / 2).length / 2;
+  };
+  return candidates.filter(({ keys, distance }) =>
+    keys.some((key) => {
+      const question = `${Math.round(distance)} ${key}`;
+      if (!verdicts.has(question)) verdicts.set(question, recurs(key, Math.round(distance)));
+      return verdicts.get(question);
+    }),
+  );
+}
+
+/** Takes running headers, footers and page numbers out of the pages. Returns their wording, page numbers aside. */
+export function removeRunningLines(pages: Page[], bodySize: number): string[] {
   const wording = new Map<string, string>();
-  for (const { page, candidates } of margins) {
-    for (const { line, keys, distance } of candidates) {
-      const recurs = keys.some((key) => {
-        const alike = sightings.get(key)?.filter((other) => Math.abs(other.distance - distance) < line.size / 2);
-        return new Set(alike?.map((other) => other.page)).size >= least;
-      });
-      if (!recurs) continue;
-      page.lines = page.lines.filter((other) => other !== line);
-      const shape = line.text.replace(/[\d\s]+/g, '');
-      if (!PAGE_NUMBER.test(line.text) && !wording.has(shape)) wording.set(shape, line.text.replaceAll('\t', ' '));
-    }
+  for (const { line, page } of [...runningLines(pages, 'top', bodySize), ...runningLines(pages, 'bottom', bodySize)]) {
+    page.lines = page.lines.filter((other) => other !== line);
+    const shape = line.text.replace(/[\d\s]+/g, '');
+    if (!PAGE_NUMBER.test(line.text) && !wording.has(shape)) wording.set(shape, line.text.replaceAll('\t', ' '));
   }
   return [...wording.values()];
 }
