@@ -134,7 +134,7 @@ export class Materialiser {
     if (!text) throw new TypeError(`Chunk ${chunk} was not analysed`);
     const id = ++this.#lastId;
     this.#writer.insert('passages', [id, chunk, headingPath, place]);
-    this.#writer.insert('terms', [id, text.heading, text.terms, text.extras]);
+    this.#writer.insert('terms', [id, text.terms, text.heading, text.extras]);
     return { id, length: text.length };
   }
 
@@ -142,7 +142,7 @@ export class Materialiser {
     const passages = document.passages.map((passage) => kept.get(passage) ?? this.#writePassage(passage));
     const { status, authority, supersedes } = standingOf(entry);
     const id = ++this.#lastId;
-    this.#writer.insert('terms', [id, termsOfLabel(document.title ?? ''), termsOfLabel(withoutExtension(path)), '']);
+    this.#writer.insert('terms', [id, termsOfLabel(withoutExtension(path)), termsOfLabel(document.title ?? ''), '']);
     this.#writer.insert('documents', [
       id,
       path,

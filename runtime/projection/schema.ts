@@ -1,6 +1,6 @@
 import { ANALYSER_VERSION } from '../text/analyser.ts';
 
-const SCHEMA_VERSION = 1;
+const SCHEMA_VERSION = 2;
 
 /** A projection that records anything else is made again, never patched. */
 export const PROJECTION_VERSION = `schema ${SCHEMA_VERSION}, analyser ${ANALYSER_VERSION}`;
@@ -27,7 +27,7 @@ export const COLUMNS = {
     'front_matter',
   ],
   passages: ['id', 'chunk', 'heading_path', 'place'],
-  terms: ['rowid', 'heading', 'body', 'extras'],
+  terms: ['rowid', 'body', 'heading', 'extras'],
 } as const;
 
 export type ProjectionTable = keyof typeof COLUMNS;
@@ -38,6 +38,7 @@ export type ProjectionTable = keyof typeof COLUMNS;
  * A document lists its passages with their lengths and lines, so an edit that shifts them all rewrites one row.
  * Text lives in the objects alone. With `contentless_delete`, a row of `terms` is removed by its ID, and removing it
  * twice is harmless. Ranking reads only live occurrences, never the totals that FTS5 keeps.
+ * `body` comes first because FTS5 spends two more bytes on each posting in any other column.
  */
 export const schemaStatements = (prefix = ''): string[] => [
   `CREATE TABLE IF NOT EXISTS ${prefix}state (
@@ -50,7 +51,7 @@ export const schemaStatements = (prefix = ''): string[] => [
   `CREATE TABLE IF NOT EXISTS ${prefix}passages (
     id INTEGER PRIMARY KEY, chunk TEXT NOT NULL, heading_path TEXT NOT NULL, place TEXT)`,
   `CREATE VIRTUAL TABLE IF NOT EXISTS ${prefix}terms USING fts5(
-    heading, body, extras, content='', contentless_delete=1, tokenize="ascii tokenchars '+#'")`,
+    body, heading, extras, content='', contentless_delete=1, tokenize="ascii tokenchars '+#'")`,
   `CREATE VIRTUAL TABLE IF NOT EXISTS ${prefix}term_counts USING fts5vocab(${prefix}terms, row)`,
   `CREATE VIRTUAL TABLE IF NOT EXISTS ${prefix}term_instances USING fts5vocab(${prefix}terms, instance)`,
 ];

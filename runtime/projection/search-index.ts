@@ -13,7 +13,7 @@ import type { Sql, SqlRow, Statement } from './sql.ts';
 export type Instances = readonly number[];
 export const COLUMN = 2 ** 14;
 export const ROW = 4 * COLUMN;
-export const [HEADING, BODY, EXTRAS] = [0, 1, 2];
+export const [BODY, HEADING, EXTRAS] = [0, 1, 2];
 
 export interface PassageAt {
   passage: number;
@@ -93,7 +93,7 @@ export class SearchIndex {
   async instances(terms: string[], phrases: string[] = []): Promise<{ terms: Instances[]; phrases: Instances[] }> {
     const table = `${this.#prefix}terms`;
     const ofTerm = `SELECT json_group_array(doc * ${ROW} + (offset & ${COLUMN - 1})
-      + CASE col WHEN 'body' THEN ${BODY * COLUMN} WHEN 'extras' THEN ${EXTRAS * COLUMN} ELSE 0 END) AS found
+      + CASE col WHEN 'body' THEN ${BODY * COLUMN} WHEN 'heading' THEN ${HEADING * COLUMN} ELSE ${EXTRAS * COLUMN} END) AS found
       FROM ${this.#prefix}term_instances WHERE term = ?`;
     const ofPhrase = `SELECT json_group_array(rowid * ${ROW} + ${BODY * COLUMN}) AS found
       FROM ${table} WHERE ${table} MATCH ?`;

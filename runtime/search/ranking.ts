@@ -4,7 +4,7 @@ import type { Catalogue, CataloguedDocument } from '../projection/catalogue.ts';
 import { type Instances, ROW } from '../projection/search-index.ts';
 import type { Evidence } from './evidence.ts';
 import type { DocumentFilter } from './filters.ts';
-import { type Scores, scoreClues } from './scores.ts';
+import { scoreClues } from './scores.ts';
 import { WEIGHTS } from './weights.ts';
 
 export interface Candidate {
@@ -25,7 +25,7 @@ function factorsOf({ status, authority, supersededBy }: CataloguedDocument) {
 }
 
 /** Whether each passage holds every required phrase and no excluded one. A title speaks for the first passage. */
-function passageFilter(catalogue: Catalogue, { required, excluded }: Evidence): (passage: number) => boolean {
+function passageFilter(catalogue: Catalogue, { required, excluded }: Evidence) {
   const holders = (instances: Instances) =>
     new Set(
       instances.map((instance) => {
@@ -36,15 +36,51 @@ function passageFilter(catalogue: Catalogue, { required, excluded }: Evidence): 
       }),
     );
   const [needed, barred] = [required.map(holders), excluded.map(holders)];
-  if (needed.length + barred.length === 0) return () => true;
-  return (passage) => needed.every((set) => set.has(passage)) && !barred.some((set) => set.has(passage));
+  if (needed.length + barred.length === 0) return undefined;
+  return (passage: number) => needed.every((set) => set.has(passage)) && !barred.some((set) => set.has(passage));
+}
+
+/** By document: the best of its passages in `found`, or -1. */
+function bestOfEach({ documents, documentIndexes }: Catalogue, found: number[], scores: Float64Array): Int32Array {
+  const best = new Int32Array(documents.length).fill(-1);
+  for (const passage of found) {
+    const document = documentIndexes[passage] ?? 0;
+    const rival = best[document] ?? -1;
+    if (rival < 0 || ((scores[passage] ?? 0) - (scores[rival] ?? 0) || rival - passage) > 0) best[document] = passage;
+  }
+  return best;
+}
+
+/** A score that the best `count` of `passages` reach, and few others do. */
+function leastOfBest(passages: number[], scores: Float64Array, count: number): number {
+  const leading = new Float64Array(2 * count);
+  let [bar, free] = [0, leading.length];
+  for (const passage of passages) {
+    const score = scores[passage] ?? 0;
+    if (score <= bar) continue;
+    leading[--free] = score;
+    if (free > 0) continue;
+    bar = leading.sort()[count] ?? 0;
+    free = count;
+  }
+  return bar;
+}
+
+const standings = new WeakMap<Catalogue, Float64Array>();
+
+/** By document: the product of its factors. */
+function standingsOf(catalogue: Catalogue): Float64Array {
+  const products =
+    standings.get(catalogue) ??
+    Float64Array.from(catalogue.documents.map(factorsOf), (each) => each.status * each.authority * each.superseded);
+  standings.set(catalogue, products);
+  return products;
 }
 
 /** The scores of every passage that a query finds. */
 export class Ranking {
   readonly #catalogue: Catalogue;
   readonly #evidence: Evidence;
-  readonly #scores: Scores;
   /** By document: its best passage, or -1. */
   readonly #best: Int32Array;
   readonly #found: number[];
@@ -53,35 +89,33 @@ export class Ranking {
   constructor(catalogue: Catalogue, evidence: Evidence) {
     this.#catalogue = catalogue;
     this.#evidence = evidence;
-    this.#scores = scoreClues(catalogue, evidence.clues);
-    const { passages, documents } = this.#scores;
+    const { passages, documents } = scoreClues(catalogue, evidence.clues);
     const passes = passageFilter(catalogue, evidence);
-    const found = passages.touched.filter(passes);
+    this.#found = passes ? passages.touched.filter(passes) : passages.touched;
+    this.#best = bestOfEach(catalogue, this.#found, passages.values);
 
-    const best = new Int32Array(catalogue.documents.length).fill(-1);
-    for (const passage of found) {
-      const document = catalogue.documentIndexes[passage] ?? 0;
-      const rival = best[document] ?? -1;
-      if (rival < 0 || (passages.of(passage) - passages.of(rival) || rival - passage) > 0) best[document] = passage;
-    }
     // A document found only by its title or path answers with its opening.
     for (const index of documents.touched) {
+      if (this.#best[index] !== -1) continue;
       const { first = 0, end = 0 } = catalogue.documents[index] ?? {};
-      if (best[index] !== -1 || first === end || !passes(first)) continue;
+      if (first === end || passes?.(first) === false) continue;
       if (passages.values.subarray(first, end).some((score) => score > 0)) continue;
-      best[index] = first;
-      found.push(first);
+      this.#best[index] = first;
+      this.#found.push(first);
     }
-    this.#best = best;
-    this.#found = found;
+    this.#totals = this.#combine(passages.values, documents.values);
+  }
 
-    this.#totals = new Float64Array(catalogue.passageCount);
-    for (const passage of found) {
-      const document = catalogue.documentOf(passage);
-      const { status, authority, superseded } = factorsOf(document);
-      const sum = passages.of(passage) + this.#shareOfDocument(passage) * documents.of(document.index);
-      this.#totals[passage] = sum * status * authority * superseded;
+  #combine(ofPassage: Float64Array, ofDocument: Float64Array): Float64Array {
+    const { documentIndexes, passageCount } = this.#catalogue;
+    const standing = standingsOf(this.#catalogue);
+    const totals = new Float64Array(passageCount);
+    for (const passage of this.#found) {
+      const document = documentIndexes[passage] ?? 0;
+      const sum = (ofPassage[passage] ?? 0) + this.#shareOfDocument(passage) * (ofDocument[document] ?? 0);
+      totals[passage] = sum * (standing[document] ?? 1);
     }
+    return totals;
   }
 
   #shareOfDocument(passage: number): number {
@@ -96,26 +130,23 @@ export class Ranking {
 
   /** The passages found in the documents that pass `filter`, in no order that may be relied on. */
   within(filter: DocumentFilter): number[] {
-    const passed = this.#catalogue.documents.map((document) => this.#best[document.index] !== -1 && filter(document));
-    return this.#found.filter((passage) => passed[this.#catalogue.documentIndexes[passage] ?? 0]);
+    const { documents, documentIndexes } = this.#catalogue;
+    const failed = documents.map((document) => this.#best[document.index] !== -1 && !filter(document));
+    return failed.includes(true)
+      ? this.#found.filter((passage) => !failed[documentIndexes[passage] ?? 0])
+      : this.#found;
   }
 
   /** The best `count` of `passages`, best first. Equal scores go by path and position. */
   top(passages: number[], count: number): Candidate[] {
     const totals = this.#totals;
-    const order = (a: number, b: number) => (totals[b] ?? 0) - (totals[a] ?? 0) || a - b;
-    let leaders: number[] = [];
-    let bar = 0;
+    const bar = leastOfBest(passages, totals, count);
+    const leaders: Candidate[] = [];
     for (const passage of passages) {
-      if ((totals[passage] ?? 0) < bar) continue;
-      if (leaders.push(passage) < 2 * count) continue;
-      leaders = leaders.sort(order).slice(0, count);
-      bar = this.scoreOf(leaders.at(-1) ?? 0);
+      const score = totals[passage] ?? 0;
+      if (score >= bar) leaders.push({ passage, score });
     }
-    return leaders
-      .sort(order)
-      .slice(0, count)
-      .map((passage) => ({ passage, score: this.scoreOf(passage) }));
+    return leaders.sort((a, b) => b.score - a.score || a.passage - b.passage).slice(0, count);
   }
 
   explain(passages: number[]): Explanation[] {

@@ -42,7 +42,8 @@ export async function retrieve(index: SearchIndex, query: Query, scope: Scope): 
 
   const isArchived = (passage: number) => index.catalogue.documentOf(passage).status === 'archived';
   const askedForArchived = scope.includeArchived || scope.filters?.statuses?.includes('archived');
-  const archived = askedForArchived ? [] : passages.filter(isArchived);
+  const hasArchived = index.catalogue.documents.some(({ status }) => status === 'archived');
+  const archived = askedForArchived || !hasArchived ? [] : passages.filter(isArchived);
   if (archived.length > 0 && archived.length === passages.length) {
     notices.push({ code: 'only-archived', message: 'Only archived sources match.' });
     return { evidence, ranking, filter, passages, archived: [], notices };

@@ -65,7 +65,7 @@ export function scoreClues(catalogue: Catalogue, clues: Clue[]): Scores {
   for (const { instances, weight } of clues) {
     for (const instance of instances) {
       const row = Math.floor(instance / ROW);
-      const isHeading = instance - row * ROW < (HEADING + 1) * COLUMN;
+      const isHeading = Math.floor((instance - row * ROW) / COLUMN) === HEADING;
       const owner = owners[row] ?? 0;
       if (owner < 0) inDocument.add(~owner, LABEL * (isHeading ? WEIGHTS.title : WEIGHTS.path));
       else if (isHeading) inPassage.add(owner, LABEL);

@@ -1,7 +1,8 @@
+import { ByteText, RunMemo, type RunTerms } from './run-memo.ts';
 import { extraTermsOf, type Word, wordsOf } from './words.ts';
 
 /** Raise it whenever the same text would give other terms. Projections of another version are made again. */
-export const ANALYSER_VERSION = 1;
+export const ANALYSER_VERSION = 2;
 
 /** Terms are separated by single spaces. */
 export interface Analysed {
@@ -12,44 +13,55 @@ export interface Analysed {
   length: number;
 }
 
-/** No word crosses the edge of a run, so a run can be analysed once and remembered. */
-const RUN = /[0-9A-Za-z\u00aa-\uffff]+(?:\+\+|#(?![0-9A-Za-z]))?/g;
-const MAX_REMEMBERED_RUNS = 250_000;
-const MAX_REMEMBERED_LENGTH = 12;
+/** No word crosses the edge of a run: letters and digits, perhaps ending in `++` or `#`. */
+const RUN = /[0-9A-Za-z\u0080-\uffff]+(?:\+\+|#(?![0-9A-Za-z]))?/g;
+const IS_ALPHANUMERIC = Uint8Array.from({ length: 256 }, (_, byte) =>
+  Number(/[0-9A-Za-z]/.test(String.fromCharCode(byte))),
+);
+const IS_IN_RUN = IS_ALPHANUMERIC.slice().fill(1, 0x80);
+const [PLUS, SHARP] = [0x2b, 0x23];
+const FNV_PRIME = 16777619;
 
-/** A run that is one word without parts is held as its term alone. */
-const remembered = new Map<string, string | Analysed>();
-
-function analyseRun(run: string): string | Analysed {
-  const known = remembered.get(run);
-  if (known !== undefined) return known;
-  const words = wordsOf(run);
-  const terms = words.map((word) => word.term).join(' ');
-  const extras = words.flatMap(extraTermsOf).join(' ');
-  const analysed = words.length === 1 && extras === '' ? terms : { terms, extras, length: words.length };
-  if (remembered.size >= MAX_REMEMBERED_RUNS) remembered.clear();
-  // A longer substring is a view, and as a key it would keep its whole text alive. Joining makes a copy.
-  if (run.length <= MAX_REMEMBERED_LENGTH) remembered.set(run, analysed);
-  else if (run.length <= 3 * MAX_REMEMBERED_LENGTH) remembered.set([...run].join(''), analysed);
-  return analysed;
+function termsOfRun(run: string): RunTerms {
+  const found = { terms: '', extras: '', words: 0 };
+  for (const word of wordsOf(run)) {
+    found.terms += `${word.term} `;
+    for (const extra of extraTermsOf(word)) found.extras += `${extra} `;
+    found.words++;
+  }
+  return found;
 }
 
+const input = new ByteText();
+const memo = new RunMemo(termsOfRun);
+
+function drain(text: ByteText): string {
+  const { length } = text;
+  text.length = 0;
+  return length === 0 ? '' : text.slice(0, length - 1);
+}
+
+/** Finds the runs of `RUN` in the bytes of `text`. */
 export function analyse(text: string): Analysed {
-  const terms: string[] = [];
-  const extras: string[] = [];
+  input.length = 0;
+  // The space ends the last run.
+  input.appendText(text);
+  input.appendText(' ');
+  const { bytes, length: size } = input;
   let length = 0;
-  for (const run of text.match(RUN) ?? []) {
-    const analysed = analyseRun(run);
-    if (typeof analysed === 'string') {
-      terms.push(analysed);
-      length++;
-    } else if (analysed.length > 0) {
-      terms.push(analysed.terms);
-      if (analysed.extras !== '') extras.push(analysed.extras);
-      length += analysed.length;
+  for (let at = 0; at < size; ) {
+    const start = at;
+    let hash = 0;
+    for (let byte = bytes[at] ?? 0; IS_IN_RUN[byte]; byte = bytes[++at] ?? 0) hash = Math.imul(hash ^ byte, FNV_PRIME);
+    if (at === start) {
+      at++;
+      continue;
     }
+    if (bytes[at] === PLUS && bytes[at + 1] === PLUS) at += 2;
+    else if (bytes[at] === SHARP && !IS_ALPHANUMERIC[bytes[at + 1] ?? 0]) at++;
+    length += memo.append(input, start, at, hash);
   }
-  return { terms: terms.join(' '), extras: extras.join(' '), length };
+  return { terms: drain(memo.terms), extras: drain(memo.extras), length };
 }
 
 export interface Occurrence {
@@ -58,7 +70,13 @@ export interface Occurrence {
   term: string;
 }
 
-function occurrenceOf(word: Word, before: Word | undefined, wanted: Pick<Set<string>, 'has'>): Occurrence | undefined {
+type Wanted = ReadonlySet<string> | ReadonlyMap<string, unknown>;
+
+const PLAIN_WORD = /^[A-Za-z][a-z]*$/;
+/** Stemming keeps the first two letters of a word, except that y may become i. */
+const openingOf = (word: string): string => word.slice(0, 2).toLowerCase().replace('y', 'i');
+
+function occurrenceOf(word: Word, before: Word | undefined, wanted: Wanted): Occurrence | undefined {
   const { start, end, bigram } = word;
   if (bigram && before && wanted.has(bigram)) return { start: before.start, end, term: bigram };
   const term = [word.term, ...extraTermsOf(word)].find((candidate) => wanted.has(candidate));
@@ -66,11 +84,11 @@ function occurrenceOf(word: Word, before: Word | undefined, wanted: Pick<Set<str
 }
 
 /** Where the `wanted` terms stand in `text`, in order. Bigrams may overlap. */
-export function findTerms(text: string, wanted: Pick<Set<string>, 'has'>): Occurrence[] {
+export function findTerms(text: string, wanted: Wanted): Occurrence[] {
   const found: Occurrence[] = [];
+  const openings = new Set([...wanted.keys()].map(openingOf));
   for (const { 0: run, index } of text.matchAll(RUN)) {
-    const analysed = analyseRun(run);
-    if (typeof analysed === 'string' && !wanted.has(analysed)) continue;
+    if (!openings.has(openingOf(run)) && PLAIN_WORD.test(run)) continue;
     const words = wordsOf(run);
     for (const [position, word] of words.entries()) {
       const occurrence = occurrenceOf(word, words[position - 1], wanted);

@@ -53,6 +53,15 @@ function fold(word: string): string {
   return bare.replace(/[ßæœøłđðıς]/g, (letter) => PLAIN[letter] ?? letter).normalize('NFC');
 }
 
+/** Text without spaces is folded one character at a time, and there are only so many of those. */
+const foldedCharacters = new Map<string, string>();
+
+function foldCharacter(character: string): string {
+  const folded = foldedCharacters.get(character) ?? fold(character);
+  if (character.length === 1) foldedCharacters.set(character, folded);
+  return folded;
+}
+
 export function termOf(folded: string): string {
   if (folded.length > MAX_TERM_LENGTH) return folded.slice(0, MAX_TERM_LENGTH).toWellFormed();
   return /^[a-z]+$/.test(folded) ? stem(folded) : folded;
@@ -70,7 +79,7 @@ function partsOf(word: string): string[] {
 export function wordsOf(text: string): Word[] {
   const words: Word[] = [];
   for (const { 0: written, 1: character, index: start } of text.matchAll(wordPattern(text))) {
-    const folded = fold(written);
+    const folded = character === undefined ? fold(written) : foldCharacter(character);
     if (folded === '') continue;
     const unspaced = character !== undefined;
     const word: Word = { start, end: start + written.length, folded, term: termOf(folded), parts: [], unspaced };
