@@ -6,7 +6,7 @@ const backticksPast = (text: string, least: number): string =>
   '`'.repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least));
 
 /** No line of `text` can close a fence that is longer than its longest run of backticks. */
-function fenced(text: string, info = ''): string {
+export function fenced(text: string, info = ''): string {
   const fence = backticksPast(text, 3);
   return `${fence}text${info && ` ${info}`}\n${text.trimEnd()}\n${fence}`;
 }
@@ -55,16 +55,20 @@ function tableBlock({ sqlName, columns, rowCount, sampleRows, locator }: TableRe
   ];
 }
 
-function omissions({ omitted, omittedCounts, nextOmittedFrom }: ContextBundle): string[] {
+const commandLineAdvice = ({ nextOmittedFrom }: ContextBundle): string[] => [
+  nextOmittedFrom === undefined
+    ? ''
+    : `To list more, repeat \`lore export\` with \`--omitted-from ${nextOmittedFrom}\`.`,
+  'For more text, raise `--budget` or run `lore read <path>`.',
+];
+
+function omissions({ omitted, omittedCounts }: ContextBundle, advice: string[]): string[] {
   const counts = Object.entries(omittedCounts).map(([reason, count]) => `${reason} ${count}`);
   if (counts.length === 0) return [];
   return [
     `Matching passages left out: ${counts.join(', ')}.`,
     omitted.map(({ reason, locator }) => `- ${cite(locator)}: ${reason}`).join('\n'),
-    nextOmittedFrom === undefined
-      ? ''
-      : `To list more, repeat \`lore export\` with \`--omitted-from ${nextOmittedFrom}\`.`,
-    'For more text, raise `--budget` or run `lore read <path>`.',
+    ...advice,
   ];
 }
 
@@ -74,7 +78,7 @@ const section = (title: string, blocks: string[]): string[] => (blocks.length > 
 export const EXPORT_FORMAT = { format: 'lorepack-context', version: 1 };
 
 /** A bundle for a chat. It is within the bundle's budget, and no source text can leave its fence. */
-export function renderMarkdown(bundle: ContextBundle): string {
+export function renderMarkdown(bundle: ContextBundle, advice = commandLineAdvice(bundle)): string {
   const { project, buildId, sourceState, task, profile, budget, estimatedTokens, notices = [] } = bundle;
   const blocks = [
     `<!-- lorepack: context version=${EXPORT_FORMAT.version} build=${buildId} -->`,
@@ -90,7 +94,7 @@ export function renderMarkdown(bundle: ContextBundle): string {
     ...section('Selected context', selectedBySource(bundle)),
     ...section('Tables', bundle.tables.flatMap(tableBlock)),
     ...section('Alternative relevant sources', bundle.alternatives.flatMap(quoted)),
-    ...section('Omitted', omissions(bundle)),
+    ...section('Omitted', omissions(bundle, advice)),
   ];
   return `${blocks.filter((block) => block !== '').join('\n\n')}\n`;
 }

@@ -1,0 +1,64 @@
+import * as z from 'zod/mini';
+import {
+  browseRequestSchema,
+  browseResultSchema,
+  buildDescriptionSchema,
+  buildListSchema,
+  sourceListSchema,
+  windowFields,
+} from '../contracts/catalogue.ts';
+import { contextBundleSchema, contextRequestSchema } from '../contracts/context.ts';
+import { searchRequestSchema, searchResultSchema } from '../contracts/search.ts';
+import { sourceRequestSchema, sourceResultSchema } from '../contracts/sources.ts';
+import { browse, listSources } from './browse.ts';
+import { describeBuild, listBuilds } from './describe.ts';
+import { operation } from './operation.ts';
+
+const windowSchema = z.strictObject(windowFields);
+
+export const OPERATIONS = {
+  describeBuild: operation({
+    summary: 'Describe a build: its counts, capabilities, freshness and warnings.',
+    input: windowSchema,
+    output: buildDescriptionSchema,
+    answer: async (open, window, builds) => describeBuild(open, await builds.history(), window),
+  }),
+  listBuilds: operation({
+    summary: 'List the builds that may be named in a request.',
+    input: windowSchema,
+    output: buildListSchema,
+    answer: async (_open, window, builds) => listBuilds(await builds.history(), window),
+  }),
+  search: operation({
+    summary: 'Find passages, each with its citation.',
+    input: searchRequestSchema,
+    output: searchResultSchema,
+    answer: ({ runtime }, request) => runtime.search(request),
+  }),
+  contextForTask: operation({
+    summary: 'Assemble cited context for a task, within a token budget.',
+    input: contextRequestSchema,
+    output: contextBundleSchema,
+    answer: ({ runtime }, request) => runtime.contextForTask(request),
+  }),
+  listSources: operation({
+    summary: 'List every file of a build.',
+    input: windowSchema,
+    output: sourceListSchema,
+    answer: listSources,
+  }),
+  readSource: operation({
+    summary: 'Read the normalised text of a source, or a part of it.',
+    input: sourceRequestSchema,
+    output: sourceResultSchema,
+    answer: ({ runtime }, request) => runtime.readSource(request),
+  }),
+  browse: operation({
+    summary: 'List a folder, or outline a document.',
+    input: browseRequestSchema,
+    output: browseResultSchema,
+    answer: browse,
+  }),
+};
+
+export type OperationName = keyof typeof OPERATIONS;

@@ -1,0 +1,67 @@
+import { LoreError } from '../../objects/errors.ts';
+import { Link, shortBuildId, withoutBuildPrefix } from '../../objects/link.ts';
+import type { Host, OpenBuild, ServedHistory } from './host.ts';
+
+const SHORTEST_PREFIX = 4;
+
+function candidates(revision: string, { stack, builds }: ServedHistory): string[] {
+  const depth = /^active(?:~(\d*))?$/.exec(revision);
+  if (depth) {
+    const level = depth[1] === undefined ? 0 : Number(depth[1] || 1);
+    return stack.slice(level, level + 1);
+  }
+  const tagged = builds.find(({ tags }) => tags.includes(revision));
+  if (tagged) return [tagged.id];
+  const prefix = withoutBuildPrefix(revision).toLowerCase();
+  return prefix.length < SHORTEST_PREFIX ? [] : builds.map(({ id }) => id).filter((id) => id.startsWith(prefix));
+}
+
+/** A host's builds as a client may see them: those that were once active, or only the active one. */
+export class ServedBuilds {
+  readonly #host: Host;
+  readonly #pastBuilds: boolean;
+
+  constructor(host: Host, { pastBuilds }: { pastBuilds: boolean }) {
+    this.#host = host;
+    this.#pastBuilds = pastBuilds;
+  }
+
+  async history(): Promise<ServedHistory> {
+    const { stack, builds } = await this.#host.history();
+    if (this.#pastBuilds) return { stack, builds };
+    return { stack: stack.slice(0, 1), builds: builds.filter(({ id }) => id === stack[0]) };
+  }
+
+  async open(revision = 'active'): Promise<OpenBuild> {
+    return this.#host.open(revision === 'active' ? undefined : await this.resolve(revision));
+  }
+
+  /** A view that opens `revision` once, for an answer that takes several calls. */
+  async holding(revision: string | undefined): Promise<ServedBuilds> {
+    const held = await this.open(revision);
+    const host: Host = {
+      history: () => this.#host.history(),
+      open: async (build) => (build === undefined || build.id === held.link.id ? held : this.#host.open(build)),
+    };
+    return new ServedBuilds(host, { pastBuilds: this.#pastBuilds });
+  }
+
+  /** A build that is withheld fails just as one that never existed. */
+  async resolve(revision: string): Promise<Link<'build'>> {
+    const [id, ...others] = candidates(revision, await this.history());
+    if (id === undefined) {
+      throw new LoreError(
+        'LORE_E_UNKNOWN_REVISION',
+        `No build that is served here is named ${revision}.`,
+        this.#pastBuilds
+          ? 'Name one that was once active, by its ID, its tag or active~N. The build description lists them.'
+          : 'This server serves only its active build, so name none.',
+      );
+    }
+    if (others.length > 0) {
+      const names = [id, ...others].slice(0, 5).map(shortBuildId).join(', ');
+      throw new LoreError('LORE_E_AMBIGUOUS_REVISION', `${revision} could be any of ${names}.`, 'Give more of the ID.');
+    }
+    return new Link('build', id);
+  }
+}
