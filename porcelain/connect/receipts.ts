@@ -1,0 +1,51 @@
+import fs from 'node:fs';
+import { dirname, join } from 'node:path';
+import * as z from 'zod/mini';
+import { newerFormat } from '../../objects/errors.ts';
+import { ifPresent, replaceDurably } from '../../objects/store/disk.ts';
+import { SCOPES } from './clients/client.ts';
+
+const FORMAT = 1;
+
+const receiptSchema = z.object({
+  client: z.string(),
+  scope: z.enum(SCOPES),
+  workspace: z.string(),
+  name: z.string(),
+  /** The entry's `--project`, by which it is still known after the project has moved. */
+  project: z.string(),
+  /** What had to be created to hold the entry. */
+  made: z.optional(z.enum(['file', 'list'])),
+});
+export type Receipt = z.infer<typeof receiptSchema>;
+
+const versionSchema = z.object({ format: z.int() });
+const fileSchema = z.object({ format: z.literal(FORMAT), connections: z.array(receiptSchema) });
+
+const pathIn = (root: string): string => join(root, '.lore', 'clients.json');
+
+function jsonOrNothing(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** A damaged file counts as none, since an entry as `lore connect` writes it is also known by its shape. */
+export function readReceipts(root: string): Receipt[] {
+  const value = jsonOrNothing(ifPresent(() => fs.readFileSync(pathIn(root), 'utf8')) ?? '');
+  const format = versionSchema.safeParse(value).data?.format ?? FORMAT;
+  if (format > FORMAT) throw newerFormat(pathIn(root), format, FORMAT);
+  return fileSchema.safeParse(value).data?.connections ?? [];
+}
+
+export function updateReceipts(root: string, change: (receipts: Receipt[]) => Receipt[]): void {
+  const connections = change(readReceipts(root));
+  if (connections.length === 0) {
+    fs.rmSync(pathIn(root), { force: true });
+    return;
+  }
+  fs.mkdirSync(dirname(pathIn(root)), { recursive: true });
+  replaceDurably(pathIn(root), `${JSON.stringify({ format: FORMAT, connections }, null, 2)}\n`);
+}
