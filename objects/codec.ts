@@ -1,5 +1,5 @@
 import { bytesToHex, hexToBytes } from '@noble/hashes/utils.js';
-import { type DecodeOptions, decode, type EncodeOptions, encode, Token, Type } from 'cborg';
+import { type DecodeOptions, decode, type EncodeOptions, encode, Token, Tokenizer, Type } from 'cborg';
 import { BareLink } from './link.ts';
 
 /** No object may be larger. Long content is split over several objects instead. */
@@ -51,6 +51,14 @@ export const encodeValue = (value: unknown): Uint8Array => encode(value, ENCODIN
 
 /** Accepts some encodings that are not canonical: check bytes from outside with `isCanonical` too. */
 export const decodeValue = (bytes: Uint8Array): unknown => decode(bytes, DECODING);
+
+/** Whether `bytes` hold more than `limit` data items. One byte can decode to a value that takes fifty in memory. */
+export function hasMoreItems(bytes: Uint8Array, limit: number): boolean {
+  if (bytes.length <= limit) return false;
+  const tokens = new Tokenizer(bytes, DECODING);
+  for (let count = 0; count < limit && !tokens.done(); count++) tokens.next();
+  return !tokens.done();
+}
 
 /** Whether `bytes` are the one encoding of `value`, which rules out unsorted keys and invalid UTF-8. */
 export function isCanonical(bytes: Uint8Array, value: unknown): boolean {

@@ -35,7 +35,8 @@ export interface Layout {
 
 type ArtifactOrLink = Artifact | Link<'artifact'>;
 
-function placeOf({ kind, title, number, attributes }: Node): Place | undefined {
+/** The place that a node stands for, if it stands for one. */
+export function placeOf({ kind, title, number, attributes }: Node): Place | undefined {
   if (kind === 'document' || kind === 'section' || kind === 'group') return undefined;
   return {
     kind,

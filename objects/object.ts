@@ -1,5 +1,5 @@
 import type * as z from 'zod/mini';
-import { decodeValue, isCanonical, linksIn, MAX_OBJECT_BYTES } from './codec.ts';
+import { decodeValue, hasMoreItems, isCanonical, linksIn, MAX_OBJECT_BYTES } from './codec.ts';
 import { LoreError, messageOf, newerFormat } from './errors.ts';
 import { artifactSchema } from './kinds/artifact.ts';
 import { blobSchema } from './kinds/blob.ts';
@@ -37,13 +37,16 @@ export const invalidObject = (id: string, reason: string): LoreError =>
     'Make it again from its sources, or get a fresh copy.',
   );
 
-function decodeOrRefuse(id: string, bytes: Uint8Array): unknown {
+const MAX_FOREIGN_ITEMS = 500_000;
+
+function decodeOrRefuse(id: string, bytes: Uint8Array, maxItems = MAX_OBJECT_BYTES): unknown {
   if (bytes.length > MAX_OBJECT_BYTES) throw invalidObject(id, `it is larger than ${MAX_OBJECT_BYTES} bytes`);
   try {
-    return decodeValue(bytes);
+    if (!hasMoreItems(bytes, maxItems)) return decodeValue(bytes);
   } catch (error) {
     throw invalidObject(id, `it is not DAG-CBOR (${messageOf(error)})`);
   }
+  throw invalidObject(id, `it holds more than ${maxItems} values`);
 }
 
 function refuseNewerBuild(id: string, value: object): void {
@@ -72,7 +75,7 @@ export const decodeObject = (id: string, bytes: Uint8Array): LoreObject => toObj
 
 /** For bytes from outside: also insists on the one canonical encoding. */
 export function decodeForeignObject(id: string, bytes: Uint8Array): LoreObject {
-  const value = decodeOrRefuse(id, bytes);
+  const value = decodeOrRefuse(id, bytes, MAX_FOREIGN_ITEMS);
   const object = toObject(id, value);
   if (!isCanonical(bytes, value)) throw invalidObject(id, 'its encoding is not canonical');
   return object;
