@@ -4,8 +4,8 @@ import { count, linkTo } from './fields.ts';
 export const COLUMN_TYPES = ['text', 'integer', 'real', 'boolean', 'date', 'unknown'] as const;
 export type ColumnType = (typeof COLUMN_TYPES)[number];
 
-/** SQLite's own limit. */
-export const MAX_COLUMNS = 2000;
+/** SQLite takes 2,000, and one of them holds the row ID. */
+export const MAX_COLUMNS = 1999;
 
 /** A date is ISO 8601 text. */
 export type Cell = null | string | number | boolean;
