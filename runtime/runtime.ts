@@ -12,11 +12,23 @@ import {
   type SourceResult,
   sourceRequestSchema,
 } from './contracts/sources.ts';
+import {
+  QUERY_LIMITS,
+  type QueryLimits,
+  type TableDescription,
+  type TableList,
+  type TableQueryRequest,
+  type TableQueryResult,
+  tableNameSchema,
+  tableQueryRequestSchema,
+} from './contracts/tables.ts';
 import type { SearchIndex } from './projection/search-index.ts';
 import { search } from './search/search.ts';
 import { findSource } from './sources/find-source.ts';
 import { outline } from './sources/outline.ts';
 import { readSource } from './sources/read-source.ts';
+import { describeTable, listTables, referToTables } from './tables/describe.ts';
+import type { QueryEngine } from './tables/sql/engine.ts';
 
 /** What one build answers. Every surface calls this, and every method checks its request. */
 export interface LoreRuntime {
@@ -25,6 +37,10 @@ export interface LoreRuntime {
   contextForTask(request: ContextRequest): Promise<ContextBundle>;
   readSource(request: SourceRequest): Promise<SourceResult>;
   outline(request: OutlineRequest): Promise<OutlineResult>;
+  listTables(): Promise<TableList>;
+  /** Takes a table's ID, which is its SQL name, or an alias, or the path of a file that holds one table. */
+  describeTable(name: string): Promise<TableDescription>;
+  queryTable(request: TableQueryRequest, limits?: Partial<QueryLimits>): Promise<TableQueryResult>;
 }
 
 /** What a target supplies. */
@@ -34,9 +50,10 @@ export interface RuntimeOptions {
   objects: Objects;
   /** Runs `work` on an index of `build`, and runs it again on another if it rejects with `SlotMoved`. */
   withIndex<Result>(work: (index: SearchIndex) => Promise<Result>): Promise<Result>;
+  engine: QueryEngine;
 }
 
-export function createRuntime({ build, sourceState, objects, withIndex }: RuntimeOptions): LoreRuntime {
+export function createRuntime({ build, sourceState, objects, withIndex, engine }: RuntimeOptions): LoreRuntime {
   const provenance: Provenance = { buildId: buildIdOf(build), sourceState };
   return {
     async search(input) {
@@ -45,13 +62,31 @@ export function createRuntime({ build, sourceState, objects, withIndex }: Runtim
     },
     async contextForTask(input) {
       const request = parseRequest(contextRequestSchema, input);
-      const sources = { provenance, build: await objects.read(build), objects, tablesOf: async () => [] };
-      return withIndex((index) => assembleContext({ ...sources, index }, request));
+      const sources = { provenance, build: await objects.read(build), objects };
+      return withIndex((index) =>
+        assembleContext({ ...sources, index, tablesOf: (paths) => referToTables(index, objects, paths) }, request),
+      );
     },
     async readSource(input) {
       const request = parseRequest(sourceRequestSchema, input);
       const source = await findSource(objects, build, request.path);
       return { ...provenance, ...(await readSource(objects, source, request)) };
+    },
+    async listTables() {
+      return { ...provenance, tables: await withIndex((index) => listTables(index, objects)) };
+    },
+    async describeTable(input) {
+      const name = parseRequest(tableNameSchema, input);
+      return { ...provenance, ...(await withIndex((index) => describeTable(index, objects, build, name))) };
+    },
+    async queryTable(input, limits) {
+      const request = parseRequest(tableQueryRequestSchema, input);
+      const { queryTable } = await import('./tables/query.ts');
+      const ceilings = { ...QUERY_LIMITS, ...limits };
+      return {
+        ...provenance,
+        ...(await withIndex((index) => queryTable({ index, objects, engine }, request, ceilings))),
+      };
     },
     async outline(input) {
       const { path } = parseRequest(outlineRequestSchema, input);

@@ -27,6 +27,8 @@ export interface IndexedDocument {
   verbatim: boolean;
   frontMatter: string | null;
   passages: IndexedPassage[];
+  /** The IDs of its tables. */
+  tables: string[];
 }
 
 /** Keeps a row within what D1 stores. Fields past it cannot be filtered on, and are still text to search. */
@@ -75,5 +77,6 @@ export async function indexDocument(
     verbatim: artifact.verbatim,
     frontMatter: filterableFields(artifact),
     passages,
+    tables: artifact.tables.map(({ id }) => id),
   };
 }

@@ -2,6 +2,8 @@ import type { Build } from '../../objects/kinds/build.ts';
 import { type ArtifactEntry, standingOf } from '../../objects/kinds/tree.ts';
 import type { Objects } from '../../objects/reader.ts';
 import type { FileChange } from '../../objects/tree-diff.ts';
+import type { CellChange } from '../tables/cells.ts';
+import { type Pause, TableMaterialiser } from '../tables/table-materialiser.ts';
 import {
   type IndexedDocument,
   type IndexedPassage,
@@ -21,6 +23,8 @@ export interface RowWriter {
   /** `row` has the `COLUMNS` of its table. */
   insert(table: ProjectionTable, row: SqlValue[]): void;
   remove(table: ProjectionTable, id: number): void;
+  /** `cellStatement` gives SQL for it. */
+  changeCells(change: CellChange): void;
   flush(): Promise<void> | void;
 }
 
@@ -52,6 +56,7 @@ export class Materialiser {
   readonly #sql: Sql;
   readonly #writer: RowWriter;
   readonly #prefix: string;
+  readonly #tables: TableMaterialiser;
   #lastId: number;
 
   private constructor({ objects, sql, writer, prefix = '' }: MaterialiserOptions, lastId: number) {
@@ -59,6 +64,7 @@ export class Materialiser {
     this.#sql = sql;
     this.#writer = writer;
     this.#prefix = prefix;
+    this.#tables = new TableMaterialiser({ objects, sql, writer, prefix });
     this.#lastId = lastId;
   }
 
@@ -78,6 +84,7 @@ export class Materialiser {
   async apply({ path, before, after }: FileChange): Promise<void> {
     const held = before && 'artifact' in before ? await this.#held(path) : undefined;
     if (held) this.#remove('documents', held.id);
+    if (held) this.#tables.note(path, []);
     if (after && 'artifact' in after) {
       const kept = new Map<IndexedPassage, HeldPassage>();
       const document = await indexDocument(this.#objects, after.artifact, (passage) => {
@@ -91,9 +98,16 @@ export class Materialiser {
     for (const id of unused.sort((a, b) => a - b)) this.#remove('passages', id);
   }
 
-  /** Flushes, then rejects unless the projection has as many documents and passages as `build`. */
+  /** Writes the tables of the files that were added and applied. Call it once, after them all. */
+  writeTables(pause: Pause = () => {}): Promise<void> {
+    return this.#tables.finish(pause);
+  }
+
+  /** Writes what is left and flushes, then rejects unless the projection has as much of everything as `build`. */
   async validate({ counts }: Build): Promise<void> {
+    await this.writeTables();
     await this.#writer.flush();
+    await this.#tables.validate(counts);
     const count = (table: string) => `(SELECT count(*) FROM ${this.#prefix}${table}) AS ${table}`;
     const [rows] = await this.#sql.read([{ sql: `SELECT ${count('documents')}, ${count('passages')}` }]);
     for (const [table, expected] of Object.entries({ documents: counts.artifacts, passages: counts.chunks })) {
@@ -140,6 +154,7 @@ export class Materialiser {
 
   #write(path: string, entry: ArtifactEntry, document: IndexedDocument, kept: Map<IndexedPassage, HeldPassage>): void {
     const passages = document.passages.map((passage) => kept.get(passage) ?? this.#writePassage(passage));
+    if (document.tables.length > 0) this.#tables.note(path, document.tables);
     const { status, authority, supersedes } = standingOf(entry);
     const id = ++this.#lastId;
     this.#writer.insert('terms', [id, termsOfLabel(withoutExtension(path)), termsOfLabel(document.title ?? ''), '']);

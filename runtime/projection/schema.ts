@@ -1,6 +1,6 @@
 import { ANALYSER_VERSION } from '../text/analyser.ts';
 
-const SCHEMA_VERSION = 2;
+const SCHEMA_VERSION = 3;
 
 /** A projection that records anything else is made again, never patched. */
 export const PROJECTION_VERSION = `schema ${SCHEMA_VERSION}, analyser ${ANALYSER_VERSION}`;
@@ -8,6 +8,7 @@ export const PROJECTION_VERSION = `schema ${SCHEMA_VERSION}, analyser ${ANALYSER
 /**
  * The columns of each table that the materialiser writes, in the order of its rows. The first is the row's ID.
  * Documents and passages draw IDs from one sequence, and each has a row of `terms` under its ID.
+ * Tables and their pages draw from another, and a page that holds text has a row of `cell_terms` under its ID.
  */
 export const COLUMNS = {
   documents: [
@@ -28,6 +29,9 @@ export const COLUMNS = {
   ],
   passages: ['id', 'chunk', 'heading_path', 'place'],
   terms: ['rowid', 'body', 'heading', 'extras'],
+  tables: ['id', 'path', 'ordinal', 'object', 'sheet', 'title', 'name', 'shape'],
+  table_pages: ['id', 'table_id', 'page', 'start', 'count', 'span'],
+  cell_terms: ['rowid', 'body'],
 } as const;
 
 export type ProjectionTable = keyof typeof COLUMNS;
@@ -54,6 +58,14 @@ export const schemaStatements = (prefix = ''): string[] => [
     body, heading, extras, content='', contentless_delete=1, tokenize="ascii tokenchars '+#'")`,
   `CREATE VIRTUAL TABLE IF NOT EXISTS ${prefix}term_counts USING fts5vocab(${prefix}terms, row)`,
   `CREATE VIRTUAL TABLE IF NOT EXISTS ${prefix}term_instances USING fts5vocab(${prefix}terms, instance)`,
+  `CREATE TABLE IF NOT EXISTS ${prefix}tables (
+    id INTEGER PRIMARY KEY, path TEXT NOT NULL, ordinal INTEGER NOT NULL, object TEXT NOT NULL, sheet TEXT, title TEXT,
+    name TEXT, shape TEXT NOT NULL)`,
+  `CREATE TABLE IF NOT EXISTS ${prefix}table_pages (
+    id INTEGER PRIMARY KEY, table_id INTEGER NOT NULL, page TEXT NOT NULL, start INTEGER NOT NULL,
+    count INTEGER NOT NULL, span INTEGER NOT NULL)`,
+  `CREATE VIRTUAL TABLE IF NOT EXISTS ${prefix}cell_terms USING fts5(
+    body, content='', contentless_delete=1, tokenize="ascii tokenchars '+#'")`,
 ];
 
 /**

@@ -37,14 +37,14 @@ export class SearchIndex {
   readonly catalogue: Catalogue;
   readonly stamp: string;
   readonly #sql: Sql;
-  readonly #prefix: string;
+  readonly prefix: string;
   readonly #counts = new RecentCache<string, number>(CACHED_COUNTS);
   readonly #instances = new RecentCache<string, Instances>(CACHED_INSTANCES);
   #frontMatter: Map<string, JsonMap> | undefined;
 
   private constructor(sql: Sql, prefix: string, stamp: string, catalogue: Catalogue) {
     this.#sql = sql;
-    this.#prefix = prefix;
+    this.prefix = prefix;
     this.stamp = stamp;
     this.catalogue = catalogue;
   }
@@ -56,9 +56,14 @@ export class SearchIndex {
     return new SearchIndex(sql, prefix, textIn(state, 'stamp'), new Catalogue(documents));
   }
 
-  async #read(statements: Statement[]): Promise<SqlRow[][]> {
+  /** Rejects with `SlotMoved` if the slot has been written since the index was opened. */
+  async confirm(): Promise<void> {
+    await this.read([{ sql: 'SELECT 1' }]);
+  }
+
+  async read(statements: Statement[]): Promise<SqlRow[][]> {
     if (statements.length === 0) return [];
-    const [[state] = [], ...results] = await this.#sql.read([stateStatement(this.#prefix), ...statements]);
+    const [[state] = [], ...results] = await this.#sql.read([stateStatement(this.prefix), ...statements]);
     if (state?.stamp !== this.stamp) throw new SlotMoved();
     return results;
   }
@@ -68,8 +73,8 @@ export class SearchIndex {
     const counts = new Map(terms.map((term) => [term, this.#counts.get(term) ?? -1]));
     const unknown = [...counts.keys()].filter((term) => counts.get(term) === -1);
     if (unknown.length === 0) return counts;
-    const sql = `SELECT term, cnt FROM json_each(?) asked CROSS JOIN ${this.#prefix}term_counts ON term = asked.value`;
-    const [rows = []] = await this.#read([{ sql, params: [JSON.stringify(unknown)] }]);
+    const sql = `SELECT term, cnt FROM json_each(?) asked CROSS JOIN ${this.prefix}term_counts ON term = asked.value`;
+    const [rows = []] = await this.read([{ sql, params: [JSON.stringify(unknown)] }]);
     const found = new Map(rows.map((row) => [textIn(row, 'term'), numberIn(row, 'cnt')]));
     for (const term of unknown) {
       counts.set(term, found.get(term) ?? 0);
@@ -80,9 +85,9 @@ export class SearchIndex {
 
   /** The terms that begin with `start` and have about `length` characters, with their counts. */
   async termsLike(start: string, length: number, slack: number): Promise<Map<string, number>> {
-    const sql = `SELECT term, cnt FROM ${this.#prefix}term_counts
+    const sql = `SELECT term, cnt FROM ${this.prefix}term_counts
       WHERE term >= ? AND term < ? AND abs(length(term) - ?) <= CAST(? AS INTEGER)`;
-    const [rows = []] = await this.#read([{ sql, params: [start, `${start}\u{10ffff}`, length, slack] }]);
+    const [rows = []] = await this.read([{ sql, params: [start, `${start}\u{10ffff}`, length, slack] }]);
     return new Map(rows.map((row) => [textIn(row, 'term'), numberIn(row, 'cnt')]));
   }
 
@@ -91,16 +96,16 @@ export class SearchIndex {
    * terms are separated by spaces. The second costs less for what is very common, but tells neither how often nor where.
    */
   async instances(terms: string[], phrases: string[] = []): Promise<{ terms: Instances[]; phrases: Instances[] }> {
-    const table = `${this.#prefix}terms`;
+    const table = `${this.prefix}terms`;
     const ofTerm = `SELECT json_group_array(doc * ${ROW} + (offset & ${COLUMN - 1})
       + CASE col WHEN 'body' THEN ${BODY * COLUMN} WHEN 'heading' THEN ${HEADING * COLUMN} ELSE ${EXTRAS * COLUMN} END) AS found
-      FROM ${this.#prefix}term_instances WHERE term = ?`;
+      FROM ${this.prefix}term_instances WHERE term = ?`;
     const ofPhrase = `SELECT json_group_array(rowid * ${ROW} + ${BODY * COLUMN}) AS found
       FROM ${table} WHERE ${table} MATCH ?`;
     const keys = [...terms, ...phrases.map((phrase) => `"${phrase}"`)];
     const known = new Map(keys.map((key) => [key, this.#instances.get(key)]));
     const unknown = [...known.keys()].filter((key) => !known.get(key));
-    const results = await this.#read(
+    const results = await this.read(
       unknown.map((key) => ({ sql: key.startsWith('"') ? ofPhrase : ofTerm, params: [key] })),
     );
     for (const [index, key] of unknown.entries()) {
@@ -118,10 +123,10 @@ export class SearchIndex {
     const { catalogue } = this;
     const select = (columns: string, table: string, ids: unknown[]): Statement => ({
       sql: `SELECT found.id, ${columns} FROM json_each(?) asked
-        CROSS JOIN ${this.#prefix}${table} found ON found.id = asked.value`,
+        CROSS JOIN ${this.prefix}${table} found ON found.id = asked.value`,
       params: [JSON.stringify([...new Set(ids)])],
     });
-    const [passageRows = [], documentRows = []] = await this.#read([
+    const [passageRows = [], documentRows = []] = await this.read([
       select(
         'chunk, heading_path, place',
         'passages',
@@ -154,8 +159,8 @@ export class SearchIndex {
   /** The front matter of the documents that have any, by path. */
   async frontMatter(): Promise<Map<string, JsonMap>> {
     if (this.#frontMatter) return this.#frontMatter;
-    const sql = `SELECT path, front_matter FROM ${this.#prefix}documents WHERE front_matter IS NOT NULL`;
-    const [rows = []] = await this.#read([{ sql }]);
+    const sql = `SELECT path, front_matter FROM ${this.prefix}documents WHERE front_matter IS NOT NULL`;
+    const [rows = []] = await this.read([{ sql }]);
     this.#frontMatter = new Map(rows.map((row) => [textIn(row, 'path'), jsonIn<JsonMap>(row, 'front_matter')]));
     return this.#frontMatter;
   }

@@ -44,7 +44,7 @@ export function cellStatement(change: CellChange, prefix = '', condition: Statem
       };
     }
     case 'remove': {
-      const range = `id >= ${change.start} AND id < ${change.start + change.count}`;
+      const range = `rowid >= ${change.start} AND rowid < ${change.start + change.count}`;
       return { sql: `DELETE FROM ${name} WHERE ${range} AND (${condition.sql})`, params: conditionParams };
     }
   }

@@ -1,18 +1,21 @@
 import { cellAddress, columnLetters, formulaText } from '../../objects/cell-address.ts';
-import type { Cell, Column, Table } from '../../objects/kinds/table.ts';
+import type { Cell, Column, Page, Table } from '../../objects/kinds/table.ts';
 import type { Link } from '../../objects/link.ts';
-import { findSource } from '../sources/find-source.ts';
 import { baseName } from '../../objects/names.ts';
 import type { Objects } from '../../objects/reader.ts';
 import type { Locator, Provenance } from '../contracts/common.ts';
+import type { TableReference } from '../contracts/context.ts';
 import type { LoreTable, QueryValue, TableDescription } from '../contracts/tables.ts';
 import type { SearchIndex } from '../projection/search-index.ts';
 import { standingOfDocument } from '../search/passages.ts';
+import { findSource } from '../sources/find-source.ts';
 import { locatorOf } from '../sources/locator.ts';
-import { listPages, readPage, sourceRows } from './pages.ts';
+import { firstPage, sourceRows } from './pages.ts';
 import { type CataloguedTable, findTable, tablesOf } from './table-catalogue.ts';
 
 const SAMPLE_ROWS = 5;
+const REFERENCE_ROWS = 2;
+const MAX_REFERENCES = 12;
 const MAX_SAMPLE_LENGTH = 200;
 
 export const locatorOfTable = (path: string, { sheet, cellRange }: Pick<Table, 'sheet' | 'cellRange'>): Locator => ({
@@ -45,6 +48,27 @@ function sampleOf(cell: Cell): QueryValue {
   return isLong ? `${cell.slice(0, MAX_SAMPLE_LENGTH).toWellFormed()}…` : cell;
 }
 
+const sampleOfPage = (page: Page | undefined, rows: number): QueryValue[][] =>
+  (page?.rows ?? []).slice(0, rows).map((row) => row.map(sampleOf));
+
+/** The tables of the files at `paths`, in that order, as a context bundle points to them. */
+export async function referToTables(index: SearchIndex, objects: Objects, paths: string[]): Promise<TableReference[]> {
+  const byPath = Map.groupBy(await tablesOf(index), ({ path }) => path);
+  const wanted = paths.flatMap((path) => byPath.get(path) ?? []).slice(0, MAX_REFERENCES);
+  return Promise.all(
+    wanted.map(async ({ sqlName, path, link }) => {
+      const table = await objects.read(link);
+      return {
+        sqlName,
+        columns: table.columns.map(({ name, type }) => ({ name, type })),
+        rowCount: table.rowCount,
+        sampleRows: sampleOfPage(await firstPage(objects, table), REFERENCE_ROWS),
+        locator: locatorOfTable(path, table),
+      };
+    }),
+  );
+}
+
 export async function describeTable(
   index: SearchIndex,
   objects: Objects,
@@ -53,8 +77,7 @@ export async function describeTable(
 ): Promise<Omit<TableDescription, keyof Provenance>> {
   const found = findTable(await tablesOf(index), name);
   const table = await objects.read(found.link);
-  const [first] = await listPages(objects, table);
-  const page = first && (await readPage(objects, table, first));
+  const page = await firstPage(objects, table);
   const rowNumbers = page ? sourceRows(page, table.firstRow) : [];
 
   const columns = table.columns.map((column, at) => {
@@ -66,14 +89,16 @@ export async function describeTable(
       ...columnOf(column),
       sourceColumn: columnLetters(sourceColumn),
       statistics: { ...statistics, ...(common && { common: common.map(([value, count]) => ({ value, count })) }) },
-      ...(formula && { formula: { cell: cellAddress(sourceRow, sourceColumn), text: formulaText(formula, sourceRow) } }),
+      ...(formula && {
+        formula: { cell: cellAddress(sourceRow, sourceColumn), text: formulaText(formula, sourceRow) },
+      }),
     };
   });
   return {
     ...summaryOf(found, table),
     aliases: found.aliases,
     columns,
-    sample: (page?.rows ?? []).slice(0, SAMPLE_ROWS).map((row) => row.map(sampleOf)),
+    sample: sampleOfPage(page, SAMPLE_ROWS),
     warnings: (await findSource(objects, build, found.path)).artifact.warnings,
   };
 }

@@ -35,6 +35,13 @@ export async function readPage(objects: Objects, table: Table, { rows, count }: 
   throw invalidObject(rows.id, `it is not a page of ${count} rows and ${width} columns`);
 }
 
+/** Absent when the table has no rows. */
+export async function firstPage(objects: Objects, table: Table): Promise<Page | undefined> {
+  let list = await objects.read(table.rows);
+  while ('pages' in list && list.pages[0]) list = await objects.read(list.pages[0].rows);
+  return 'rows' in list ? list : undefined;
+}
+
 /** The source row, from 1, of each row of a page. */
 export function sourceRows({ rows, gaps }: Page, firstRow: number): number[] {
   const gapAbove = new Map(gaps);

@@ -1,12 +1,7 @@
 import { hasCode, LoreError } from '../../objects/errors.ts';
 import type { Objects } from '../../objects/reader.ts';
 import type { Provenance } from '../contracts/common.ts';
-import {
-  DEFAULT_ROWS,
-  type QueryLimits,
-  type TableQueryRequest,
-  type TableQueryResult,
-} from '../contracts/tables.ts';
+import { DEFAULT_ROWS, type QueryLimits, type TableQueryRequest, type TableQueryResult } from '../contracts/tables.ts';
 import type { SearchIndex } from '../projection/search-index.ts';
 import { standingOfDocument } from '../search/passages.ts';
 import { cellTableName } from './cells.ts';

@@ -15,4 +15,13 @@ export interface LocalRuntimeOptions {
 
 /** Answers from one build, materialising it when a request first needs that. It costs nothing to make. */
 export const localRuntime = ({ build, objects, slots, keep, sourceState }: LocalRuntimeOptions): LoreRuntime =>
-  createRuntime({ build, sourceState, objects, withIndex: (work) => slots.withIndex(build, { keep }, work) });
+  createRuntime({
+    build,
+    sourceState,
+    objects,
+    withIndex: (work) => slots.withIndex(build, { keep }, work),
+    engine: {
+      canStop: true,
+      run: async (query, index) => (await import('./sql/pool.ts')).runInChild({ path: slots.pathOf(index), query }),
+    },
+  });

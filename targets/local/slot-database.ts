@@ -5,6 +5,7 @@ import type { RowWriter } from '../../runtime/projection/materialiser.ts';
 import { SlotMoved } from '../../runtime/projection/rows.ts';
 import { COLUMNS, PROJECTION_VERSION, type ProjectionTable, type SlotState } from '../../runtime/projection/schema.ts';
 import type { Sql, SqlRow, SqlValue, Statement } from '../../runtime/projection/sql.ts';
+import { type CellChange, cellStatement, cellTableName } from '../../runtime/tables/cells.ts';
 
 /** The analyser follows the engine's Unicode tables, and the file follows its SQLite. */
 export const SLOT_VERSION = `${PROJECTION_VERSION}, unicode ${process.versions.unicode}, sqlite ${process.versions.sqlite}`;
@@ -35,13 +36,13 @@ export const isSlotDamage = (error: unknown): boolean =>
 
 const insertInto = (table: ProjectionTable) =>
   `INSERT INTO ${table} (${COLUMNS[table].join(', ')}) VALUES (${COLUMNS[table].map(() => '?').join(', ')})`;
-const INSERTS = { documents: insertInto('documents'), passages: insertInto('passages'), terms: insertInto('terms') };
 
 /** One connection to one slot, as the runtime's SQL port and as the materialiser's writer. */
 export class SlotDatabase implements Sql, RowWriter {
   readonly path: string;
   readonly database: DatabaseSync;
   readonly #statements = new Map<string, StatementSync>();
+  readonly #inserts: Partial<Record<ProjectionTable, StatementSync>> = {};
 
   constructor(path: string, { create = false } = {}) {
     this.path = path;
@@ -69,11 +70,25 @@ export class SlotDatabase implements Sql, RowWriter {
   }
 
   insert(table: ProjectionTable, row: SqlValue[]): void {
-    this.#prepared(INSERTS[table]).run(...row);
+    this.#inserts[table] ??= this.database.prepare(insertInto(table));
+    this.#inserts[table].run(...row);
   }
 
   remove(table: ProjectionTable, id: number): void {
     this.#prepared(`DELETE FROM ${table} WHERE rowid = CAST(? AS INTEGER)`).run(id);
+  }
+
+  changeCells(change: CellChange): void {
+    if (change.kind !== 'insert') {
+      this.database.exec(cellStatement(change).sql);
+      return;
+    }
+    // Binding the cells is faster than passing them as JSON.
+    const places = ', ?'.repeat(change.rows[0]?.length ?? 0);
+    const insert = this.#prepared(`INSERT INTO ${cellTableName(change.table)} VALUES (?${places})`);
+    for (const [index, row] of change.rows.entries()) {
+      insert.run(change.start + index, ...row.map((cell) => (typeof cell === 'boolean' ? Number(cell) : cell)));
+    }
   }
 
   flush(): void {}

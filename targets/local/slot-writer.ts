@@ -45,8 +45,10 @@ export class SlotWriter {
   static empty(folder: SlotFolder, objects: Objects): SlotWriter {
     const writer = new SlotWriter(new SlotDatabase(folder.newDraftPath(), { create: true }), objects, folder);
     try {
-      const settings = `INSERT INTO terms (terms, rank) VALUES ('hashsize', ${HASH_BYTES})`;
-      writer.slot.database.exec([DRAFT_PRAGMAS, ...schemaStatements(), settings, 'BEGIN'].join(';'));
+      const settings = ['terms', 'cell_terms'].map(
+        (name) => `INSERT INTO ${name} (${name}, rank) VALUES ('hashsize', ${HASH_BYTES})`,
+      );
+      writer.slot.database.exec([DRAFT_PRAGMAS, ...schemaStatements(), ...settings, 'BEGIN'].join(';'));
       return writer;
     } catch (error) {
       writer.abandon();
@@ -93,14 +95,18 @@ export class SlotWriter {
   async commit(build: Link<'build'>, changes: FileChange[], { signal, onProgress }: Watch): Promise<void> {
     const materialiser = await this.materialiser();
     let lastPause = performance.now();
-    for (const [done, change] of changes.entries()) {
+    const pause = async () => {
       throwIfInterrupted(signal);
-      await materialiser.apply(change);
-      onProgress?.(done + 1, changes.length);
-      if (performance.now() - lastPause < MILLISECONDS_BETWEEN_PAUSES) continue;
+      if (performance.now() - lastPause < MILLISECONDS_BETWEEN_PAUSES) return;
       await setImmediate();
       lastPause = performance.now();
+    };
+    for (const [done, change] of changes.entries()) {
+      await pause();
+      await materialiser.apply(change);
+      onProgress?.(done + 1, changes.length);
     }
+    await materialiser.writeTables(pause);
     await materialiser.validate(await this.#objects.read(build));
     throwIfInterrupted(signal);
     this.slot.commit(build.id);

@@ -39,6 +39,8 @@ const MAX_SLOTS = 3;
 const MAX_ATTEMPTS = 8;
 /** Copying a slot costs about as much as indexing this share of its files. */
 const COPY_COST = 0.03;
+/** Writing this many rows of a table costs about as much as indexing a file. */
+const ROWS_PER_FILE = 100;
 
 /** Whether `error` comes from a file that was deleted while we worked on it. */
 const isVanished = (error: unknown): boolean =>
@@ -93,6 +95,12 @@ export class Slots {
         throw error;
       }
     });
+  }
+
+  /** The file that `index` reads. Call it within `withIndex`. */
+  pathOf(index: SearchIndex): string {
+    for (const [path, { opened }] of this.#readers) if (opened?.stamp === index.stamp) return path;
+    throw new SlotMoved();
   }
 
   heldBuilds(): Link<'build'>[] {
@@ -215,11 +223,11 @@ export class Slots {
 
   /** Patches the cheapest slot: an idle one in place, or a copy of any. False when starting afresh costs less. */
   async #patch(build: Link<'build'>, held: Held[], kept: Set<string>, watch: Watch): Promise<boolean> {
-    const files = (await this.#objects.read(build)).counts.artifacts;
+    const { artifacts: files, tableRows } = (await this.#objects.read(build)).counts;
     const copyCost = Math.ceil(files * COPY_COST);
     const plans: { base: Held; changes: FileChange[]; cost: number }[] = [];
     for (const base of held.toSorted((a, b) => Number(kept.has(a.build)) - Number(kept.has(b.build)))) {
-      const changes = await this.#changes(base.build, build, Math.ceil(files / 2));
+      const changes = await this.#changes(base.build, build, Math.ceil(files / 2 + tableRows / ROWS_PER_FILE));
       if (changes) plans.push({ base, changes, cost: changes.length + (kept.has(base.build) ? copyCost : 0) });
       if (plans.some(({ cost }) => cost <= copyCost)) break;
     }

@@ -147,11 +147,15 @@ class Estimator {
     for (const { operator, table, constraint } of from.joins ?? []) {
       const source = this.#source(table);
       const isEarlier = (name: ColumnName) => !holds(source, name) && sources.some((other) => holds(other, name));
-      const keys = [...equalities(constraint?.type === 'OnJoinConstraint' ? constraint.expr : undefined), ...equalities(where)]
+      const keys = [
+        ...equalities(constraint?.type === 'OnJoinConstraint' ? constraint.expr : undefined),
+        ...equalities(where),
+      ]
         .flatMap(([left, right]) => [[left, right] as const, [right, left] as const])
         .filter(([own, other]) => holds(source, own) && isEarlier(other))
         .map(([own]) => own.column);
-      if (constraint?.type === 'UsingJoinConstraint') keys.push(...constraint.columns.map(({ text }) => foldName(text)));
+      if (constraint?.type === 'UsingJoinConstraint')
+        keys.push(...constraint.columns.map(({ text }) => foldName(text)));
       if (operator.type === 'TypedJoinJoinOperator' && (operator.joinType ?? 0) & NATURAL_JOIN) {
         const names = (source.table?.columns ?? []).map(({ name }) => foldName(name));
         keys.push(...names.filter((name) => sources.some((other) => columnOf(other, name))));
