@@ -7,17 +7,19 @@ import type { SearchIndex } from '../projection/search-index.ts';
 export type DocumentFilter = (document: CataloguedDocument) => boolean;
 
 /** A pattern names a file or a folder, or is a glob. A glob without a slash matches names in any folder. */
-async function pathFilter(patterns: string[]): Promise<DocumentFilter> {
+export async function pathMatcher(written: string): Promise<(path: string) => boolean> {
+  const pattern = normalisePath(written);
+  if (pattern === '') return () => true;
   const { default: picomatch } = await import('picomatch/posix.js');
-  const matcher = (written: string) => {
-    const pattern = normalisePath(written);
-    if (pattern === '') return () => true;
-    const isMatch = picomatch([pattern, `${pattern}/**`], { dot: true, nonegate: true, noextglob: true });
-    const anywhere = !written.includes('/');
-    return (path: string) => isWithin(path, pattern) || isMatch(path) || (anywhere && isMatch(baseName(path)));
-  };
-  const wanted = patterns.filter((pattern) => !pattern.startsWith('!')).map(matcher);
-  const barred = patterns.filter((pattern) => pattern.startsWith('!')).map((pattern) => matcher(pattern.slice(1)));
+  const isMatch = picomatch([pattern, `${pattern}/**`], { dot: true, nonegate: true, noextglob: true });
+  const anywhere = !written.includes('/');
+  return (path) => isWithin(path, pattern) || isMatch(path) || (anywhere && isMatch(baseName(path)));
+}
+
+async function pathFilter(patterns: string[]): Promise<DocumentFilter> {
+  const isBar = (pattern: string) => pattern.startsWith('!');
+  const wanted = await Promise.all(patterns.filter((pattern) => !isBar(pattern)).map(pathMatcher));
+  const barred = await Promise.all(patterns.filter(isBar).map((pattern) => pathMatcher(pattern.slice(1))));
   return ({ path }) =>
     (wanted.length === 0 || wanted.some((matches) => matches(path))) && !barred.some((matches) => matches(path));
 }
