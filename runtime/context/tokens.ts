@@ -16,6 +16,7 @@ const COST = {
   spacePastSecond: 10,
   twoBytes: 125,
   cyrillic: 80,
+  armenian: 230,
   han: 200,
   threeBytes: 225,
   surrogate: 200,
@@ -34,6 +35,7 @@ const isDigit = (code: number) => code >= 48 && code <= 57;
 function costOutsideAscii(code: number): number {
   if (code >= 0x400 && code < 0x460) return COST.cyrillic;
   if (code < 0x530) return COST.twoBytes;
+  if (code < 0x590) return COST.armenian;
   if ((code >= 0x3000 && code < 0x3100) || (code >= 0x4e00 && code < 0xa000) || code < 0x800) return COST.han;
   return code >= 0xd800 && code < 0xe000 ? COST.surrogate : COST.threeBytes;
 }

@@ -17,7 +17,9 @@ import { judgePassages, listOf, type Returned } from './passages.ts';
 import { judgeRows } from './rows.ts';
 
 /** A client of the REST API will do as well as a runtime. */
-export type TestedRuntime = Pick<LoreRuntime, 'search' | 'contextForTask' | 'queryTable'>;
+export type TestedRuntime = Pick<LoreRuntime, 'search' | 'contextForTask'> & {
+  queryTable(request: { sql: string; limit: number }): Promise<Parameters<typeof judgeRows>[1]>;
+};
 
 interface Outcome {
   failures: Failure[];

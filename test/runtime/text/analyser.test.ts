@@ -1,0 +1,32 @@
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { analyse } from '../../../runtime/text/analyser.ts';
+import { extraTermsOf, wordsOf } from '../../../runtime/text/words.ts';
+
+function plainly(text) {
+  const words = wordsOf(text);
+  return {
+    terms: words.map(({ term }) => term).join(' '),
+    extras: words.flatMap(extraTermsOf).join(' '),
+    length: words.length,
+  };
+}
+
+test('a document is read into the same terms as a query', () => {
+  const piece = fc.constantFrom(
+    ...'a C v 1 + ++ # é e\u0301 \u00a0 \ufeff 退 款 ก ﷺ 𠮷 \ud800 running camelCase _ - .'.split(' '),
+    ' ',
+  );
+  fc.assert(
+    fc.property(fc.array(piece, { maxLength: 40 }), (pieces) => {
+      const text = pieces.join('');
+      expect(analyse(text)).toEqual(plainly(text));
+    }),
+    { numRuns: 2000 },
+  );
+});
+
+test('terms stay right when there are more words than are remembered', () => {
+  const text = Array.from({ length: 110_000 }, (_, at) => String(at).padStart(40, '0')).join(' ');
+  for (let pass = 0; pass < 2; pass++) expect(analyse(text).terms === text).toBe(true);
+});
