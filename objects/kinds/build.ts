@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { count, jsonMap, linkTo } from './fields.ts';
+import { noteSettingsSchema } from './note-settings.ts';
 import { STATUSES } from './tree.ts';
 
 /** The encoding of objects and links. */
@@ -26,6 +27,7 @@ const settingsSchema = z.strictObject({
   sources: z.array(z.string()),
   rules: z.optional(z.array(ruleSchema)),
   defaultProfile: z.optional(z.string()),
+  notes: z.optional(noteSettingsSchema),
 });
 
 const countsSchema = z.strictObject({

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { noteTypeSchema } from '../../objects/kinds/note-settings.ts';
 import { STATUSES } from '../../objects/kinds/tree.ts';
 
 export const CONFIG_FILE = 'lore.yaml';
@@ -31,6 +32,29 @@ const ruleSchema = z.strictObject({
   read: z.optional(readSchema),
 });
 
+const isInProject = z.refine<string>(
+  (path) => !/^[\\/]|^\w:|(?:^|[\\/])\.\.(?:[\\/]|$)/.test(path),
+  'must be a relative path inside the project',
+);
+
+const notesSchema = z.strictObject({
+  folder: z.optional(text.check(isInProject)),
+  exclude: z.optional(oneOrMore),
+  types: z.optional(
+    z.record(
+      z.string().check(z.regex(/^[A-Za-z][\w-]*$/)),
+      z.union([
+        z.extend(noteTypeSchema, {
+          home: z.optional(text.check(isInProject)),
+          format: z.optional(z.enum(['markdown', 'md', 'org'])),
+          template: z.optional(text),
+        }),
+        z.literal(false),
+      ]),
+    ),
+  ),
+});
+
 const limitsSchema = z.strictObject({
   maxFiles: positive(250_000),
   maxBytes: positive(20_480 * MB),
@@ -54,8 +78,10 @@ export const configSchema = z.strictObject({
     {},
   ),
   package: z.prefault(z.strictObject({ includeOriginals: z._default(z.boolean(), false) }), {}),
+  notes: z.optional(notesSchema),
   limits: z.prefault(limitsSchema, {}),
 });
 
 export type Config = z.infer<typeof configSchema>;
+export type NotesConfig = z.infer<typeof notesSchema>;
 export type Limits = Config['limits'];

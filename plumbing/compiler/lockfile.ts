@@ -10,7 +10,8 @@ import { versionOf } from './parsers/format.ts';
 import { FORMATS } from './parsers/formats.ts';
 import type { Project } from './project.ts';
 import { COMPILER_REVISION } from './reading.ts';
-import { parseYamlFile, settingsText } from './yaml-file.ts';
+import { settingsText } from './settings-file.ts';
+import { parseYamlFile } from './yaml-file.ts';
 
 export const LOCK_FILE = 'lore.lock';
 const LOCK_VERSION = 1;

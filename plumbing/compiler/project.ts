@@ -2,11 +2,12 @@ import fs from 'node:fs';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { LoreError, newerFormat } from '../../objects/errors.ts';
 import type { Rule } from '../../objects/kinds/build.ts';
+import type { NoteSettings } from '../../objects/kinds/note-settings.ts';
 import { compareText, isEntryName, normalisePath } from '../../objects/names.ts';
 import { ifPresent } from '../../objects/store/disk.ts';
-import { CONFIG_FILE, CONFIG_VERSION, type Config, configSchema } from './config.ts';
+import { CONFIG_FILE, CONFIG_VERSION, type Config, configSchema, type NotesConfig } from './config.ts';
+import { parseSettings, settingsText } from './settings-file.ts';
 import type { BuildHeader } from './tally.ts';
-import { parseYamlFile, settingsText } from './yaml-file.ts';
 
 export interface Source {
   /** Where it lies on this machine. */
@@ -69,13 +70,29 @@ function resolveRule({ match, supersedes, replace, ...rest }: Config['rules'][nu
   };
 }
 
+/** Formats and templates shape only new notes, so they stay out of the build. */
+function resolveNotes({ folder, exclude, types }: NotesConfig = {}): NoteSettings {
+  const shaping = Object.entries(types ?? {}).map(([name, type]) => {
+    if (!type) return [name, type] as const;
+    const { format, template, home, ...rest } = type;
+    return [name, { ...rest, ...(home && { home: withSlashes(home) }) }] as const;
+  });
+  return {
+    ...(folder && { folder: normalisePath(withSlashes(folder)) }),
+    ...(exclude && { exclude: patternsOf(exclude) }),
+    ...(types && { types: Object.fromEntries(shaping) }),
+  };
+}
+
 export function resolveProject(root: string, config: Config): Project {
   const sources = config.sources.map((source) => resolveSource(root, source));
   const { defaultProfile } = config.context;
+  const notes = resolveNotes(config.notes);
   const settings = {
     sources: [...new Set(sources.map((source) => source.mount))].sort(compareText),
     ...(config.rules.length > 0 && { rules: config.rules.map(resolveRule) }),
     ...(defaultProfile !== 'agent' && { defaultProfile }),
+    ...(Object.keys(notes).length > 0 && { notes }),
   };
   return { root, config, sources, name: String(config.name), settings };
 }
@@ -92,5 +109,5 @@ export async function loadProject(root: string): Promise<Project> {
     const { message } = newerFormat(CONFIG_FILE, version, CONFIG_VERSION);
     throw new LoreError('LORE_E_CONFIG_INVALID', message, `Upgrade Lorepack, or write version: ${CONFIG_VERSION}.`);
   }
-  return resolveProject(root, parseYamlFile(CONFIG_FILE, text, configSchema));
+  return resolveProject(root, await parseSettings(CONFIG_FILE, text, configSchema));
 }

@@ -2,19 +2,8 @@ import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, vis
 import type * as z from 'zod/mini';
 import english from 'zod/v4/locales/en.js';
 import { LoreError, messageOf } from '../../objects/errors.ts';
-import { decodeText } from './parsers/decode-text.ts';
-import { normaliseText } from './parsers/normalise-text.ts';
 
 type Issue = z.core.$ZodIssue;
-
-/** The text of a file of settings, in whatever encoding and line ending an editor saved it. */
-export async function settingsText(name: string, bytes: Uint8Array): Promise<string> {
-  try {
-    return normaliseText((await decodeText(bytes)).text);
-  } catch (error) {
-    throw new LoreError('LORE_E_CONFIG_INVALID', `${name} is not text: ${messageOf(error)}.`, 'Save it as UTF-8.');
-  }
-}
 
 /** Of a union's complaints, those of the branch that has the value's own type. */
 function narrowest(issue: Issue): Issue[] {

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { joinPath, normalisePath } from '../../../objects/names.ts';
-import { settingsText } from '../yaml-file.ts';
+import { settingsText } from '../settings-file.ts';
 import { isNeverSource, isSecretShaped, isToolFolder } from './exclusions.ts';
 
 export const IGNORE_FILES = ['.gitignore', '.loreignore'];

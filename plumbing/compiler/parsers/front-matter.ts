@@ -1,6 +1,7 @@
 import type { ParseWarning } from '../../../objects/kinds/artifact.ts';
 import { isJsonMap, type JsonMap } from '../../../objects/kinds/fields.ts';
 import { normaliseText } from './normalise-text.ts';
+import { readPlainYaml } from './plain-yaml.ts';
 
 export interface FrontMatter {
   /** The block with its fences, as it stands at the top of the text. */
@@ -21,6 +22,8 @@ function storable(_key: string, value: unknown): unknown {
 }
 
 async function parseFields(yaml: string | undefined, toml: string): Promise<unknown> {
+  const plain = yaml === undefined ? undefined : readPlainYaml(yaml);
+  if (plain) return plain;
   const parsed =
     yaml === undefined
       ? (await import('smol-toml')).parse(toml, { integersAsBigInt: true })
