@@ -1,0 +1,66 @@
+import type { Build } from '../../objects/kinds/build.ts';
+import { buildLink, type Link } from '../../objects/link.ts';
+import type { Draft } from '../../objects/store/draft.ts';
+import type { Transaction } from '../../objects/store/transaction.ts';
+import { checkpoint, checkpointDue, type Task } from '../task.ts';
+import { type ForeignSource, Intake } from './intake.ts';
+import { sizeLimits } from './limits.ts';
+
+/** Builds from outside, and the ways in which their objects come. Whatever the store has need not come. */
+export interface Delivery {
+  builds: Link<'build'>[];
+  /** Objects that come unasked, best with children before their parents. Each must be part of one of the builds. */
+  runs?: AsyncIterable<Iterable<Uint8Array>> | undefined;
+  /** Asked for the objects that are still missing after that. */
+  source?: ForeignSource | undefined;
+  /** A last say on each build, once it is found whole. */
+  accept?: ((build: Build) => void) | undefined;
+}
+
+export interface ReceiveOptions extends Task {
+  /** Lifts the limits on size and expansion. */
+  allowLarge?: boolean | undefined;
+}
+
+export type Received = Intake['received'];
+
+/** Checks a delivery into `draft`. `sound` is a build that is known to be whole in the draft's store. */
+export async function checkDelivery(
+  draft: Draft,
+  { builds, runs, source, accept }: Delivery,
+  options: ReceiveOptions,
+  sound?: Link<'build'>,
+): Promise<Received> {
+  const intake = new Intake(draft, { ...options, limits: sizeLimits(options.allowLarge), source });
+  let count = 0;
+  for await (const run of runs ?? []) {
+    for (const bytes of run) {
+      intake.add(bytes);
+      options.progress?.('Checking objects', ++count);
+      if (checkpointDue()) await checkpoint(options);
+    }
+  }
+  let reference = sound;
+  for (const link of builds) {
+    const build = await intake.check(link, reference);
+    accept?.(build);
+    reference ??= link;
+  }
+  intake.refuseStrays();
+  return intake.received;
+}
+
+/**
+ * Drafts the delivered builds, trusting nothing about them. Once it resolves, refs may name them.
+ * If it rejects, let the transaction fail, and the store is as it was. Damaged objects are replaced on the way.
+ */
+export function receiveBuilds(
+  transaction: Transaction,
+  delivery: Delivery,
+  options: ReceiveOptions,
+): Promise<Received> {
+  const { active } = transaction.store.refs();
+  if (!transaction.trusted) transaction.salvagePacks();
+  const sound = transaction.trusted && active ? buildLink(active) : undefined;
+  return checkDelivery(transaction.draft, delivery, options, sound);
+}
