@@ -1,13 +1,8 @@
+import type { TableQueryResult } from '../contracts/tables.ts';
 import type { ContextTest, ExpectedCell, Failure } from '../contracts/tests.ts';
 
-interface Rows {
-  columns: string[];
-  rows: unknown[][];
-  truncated: boolean;
-}
-
 /** Sums of decimals differ in their last bits from the figure that a person writes. */
-const TOLERANCE = 1e-9;
+const TOLERANCE = 1e-12;
 const ROWS_SHOWN = 5;
 
 function isSameCell(expected: ExpectedCell, actual: unknown): boolean {
@@ -16,7 +11,7 @@ function isSameCell(expected: ExpectedCell, actual: unknown): boolean {
   if (typeof expected === 'boolean') return Number(expected) === actual;
   if (typeof expected !== 'number' || typeof actual !== 'number') return false;
   if (Number.isInteger(expected) && Number.isInteger(actual)) return false;
-  return Math.abs(expected - actual) <= TOLERANCE * Math.min(1000, Math.max(Math.abs(expected), 1e-3));
+  return Math.abs(expected - actual) <= TOLERANCE * Math.max(1, Math.abs(expected));
 }
 
 const isSameRow = (expected: ExpectedCell[], actual: unknown[] = []): boolean =>
@@ -58,7 +53,10 @@ function compareRows(expected: ExpectedCell[][], actual: unknown[][], isOrdered:
 }
 
 /** Where the result of a test's SQL departs from what it expects. */
-export function judgeRows({ sql = '', expect = {} }: ContextTest, { columns, rows, truncated }: Rows): Failure[] {
+export function judgeRows(
+  { sql = '', expect = {} }: ContextTest,
+  { columns, rows, truncated }: TableQueryResult,
+): Failure[] {
   const failures: Failure[] = [];
   if (expect.columns && JSON.stringify(expect.columns) !== JSON.stringify(columns)) {
     failures.push({ expected: `the columns ${expect.columns.join(', ')}`, actual: columns.join(', ') });

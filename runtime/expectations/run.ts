@@ -17,9 +17,7 @@ import { judgePassages, listOf, type Returned } from './passages.ts';
 import { judgeRows } from './rows.ts';
 
 /** A client of the REST API will do as well as a runtime. */
-export type TestedRuntime = Pick<LoreRuntime, 'search' | 'contextForTask'> & {
-  queryTable(request: { sql: string; limit: number }): Promise<Parameters<typeof judgeRows>[1]>;
-};
+export type TestedRuntime = Pick<LoreRuntime, 'search' | 'contextForTask' | 'queryTable'>;
 
 interface Outcome {
   failures: Failure[];
