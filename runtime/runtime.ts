@@ -22,6 +22,7 @@ import {
   tableNameSchema,
   tableQueryRequestSchema,
 } from './contracts/tables.ts';
+import type { WorkingFiles } from './notes/governed-files.ts';
 import type { SearchIndex } from './projection/search-index.ts';
 import { search } from './search/search.ts';
 import { findSource } from './sources/find-source.ts';
@@ -51,9 +52,17 @@ export interface RuntimeOptions {
   /** Runs `work` on an index of `build`, and runs it again on another if it rejects with `SlotMoved`. */
   withIndex<Result>(work: (index: SearchIndex) => Promise<Result>): Promise<Result>;
   engine: QueryEngine;
+  working?: WorkingFiles | undefined;
 }
 
-export function createRuntime({ build, sourceState, objects, withIndex, engine }: RuntimeOptions): LoreRuntime {
+export function createRuntime({
+  build,
+  sourceState,
+  objects,
+  withIndex,
+  engine,
+  working,
+}: RuntimeOptions): LoreRuntime {
   const provenance: Provenance = { buildId: buildIdOf(build), sourceState };
   return {
     async search(input) {
@@ -62,7 +71,7 @@ export function createRuntime({ build, sourceState, objects, withIndex, engine }
     },
     async contextForTask(input) {
       const request = parseRequest(contextRequestSchema, input);
-      const sources = { provenance, build: await objects.read(build), objects };
+      const sources = { provenance, build: await objects.read(build), objects, working };
       return withIndex((index) =>
         assembleContext({ ...sources, index, tablesOf: (paths) => referToTables(index, objects, paths) }, request),
       );

@@ -3,9 +3,11 @@ import { join, sep } from 'node:path';
 import { hasCode, LoreError } from '../../objects/errors.ts';
 import { compareText, isWithin, joinPath } from '../../objects/names.ts';
 import { ifPresent, withFile } from '../../objects/store/disk.ts';
-import type { NoteSchema } from '../../runtime/notes/schema.ts';
+import { NoteSchema } from '../../runtime/notes/schema.ts';
 import { unreadableSource } from '../compiler/discovery/discover.ts';
+import { isSecretShaped } from '../compiler/discovery/exclusions.ts';
 import { IgnoreScope } from '../compiler/discovery/ignore-scope.ts';
+import { normaliseText } from '../compiler/parsers/normalise-text.ts';
 import { isInside } from '../compiler/project.ts';
 import { checkpoint, checkpointDue, type Task } from '../task.ts';
 import type { Code } from './workspace.ts';
@@ -114,4 +116,13 @@ export class WorkingCode implements Code {
       throw new LoreError('LORE_E_SOURCE_UNREADABLE', unreadableSource(path, error).message, step);
     }
   }
+}
+
+/** For requests from other programs, which must learn nothing of a file that is ignored or looks like a secret. */
+export async function unignoredText(root: string, path: string): Promise<string | undefined> {
+  if (path === '' || path.split('/').some(isSecretShaped)) return undefined;
+  const code = new WorkingCode(root, new NoteSchema());
+  const isLink = ifPresent(() => fs.lstatSync(join(root, path)))?.isSymbolicLink();
+  const bytes = !isLink && (await code.pathsUnder(path)).includes(path) ? code.read(path) : undefined;
+  return bytes && normaliseText(bytes.toString());
 }

@@ -9,6 +9,7 @@ import {
   PROFILE_NAMES,
   type TableReference,
 } from '../contracts/context.ts';
+import type { WorkingFiles } from '../notes/governed-files.ts';
 import type { SearchIndex } from '../projection/search-index.ts';
 import { bestDistinct } from '../search/passages.ts';
 import { parseQuery } from '../search/query.ts';
@@ -26,12 +27,13 @@ export interface ContextSources {
   build: Build;
   index: SearchIndex;
   objects: Objects;
+  working?: WorkingFiles | undefined;
   /** The tables of these sources, in their order, each with a few rows. */
   tablesOf(paths: string[]): Promise<TableReference[]>;
 }
 
 /** The most of the room that each part besides the selected text may take. */
-const SHARE = { tables: 0.25, alternatives: 0.06, overview: 0.04, omitted: 0.04 };
+const SHARE = { tables: 0.25, alternatives: 0.06, overview: 0.04, omitted: 0.04, notes: 0.2 };
 const OMISSIONS_LISTED = 5;
 const TABLE_SOURCES = 5;
 /** Enough candidates are ranked to fill the budget with passages of this size. */
@@ -124,9 +126,16 @@ export async function assembleContext(sources: ContextSources, request: ContextR
 
   const query = parseQuery(task, { prose: true });
   const retrieval = await retrieve(index, query, request);
-  const brief: Brief = { index, objects, task, profile, worth: worthOfTerms(query, retrieval.evidence.counts) };
+  const governance = request.files?.length
+    ? await (await import('./notes.ts')).governanceOf(sources, request.files, budget * SHARE.notes)
+    : undefined;
+  const notes = governance?.notes.flatMap(
+    ({ path }) => index.catalogue.documents.find((each) => each.path === path) ?? [],
+  );
+  const worth = worthOfTerms(query, retrieval.evidence.counts);
+  const brief: Brief = { index, objects, task, profile, worth, notes: notes ?? [] };
   const findings = new Findings(brief, retrieval, request.includeSuperseded);
-  const notices = [...retrieval.notices];
+  const notices = [...retrieval.notices, ...(governance?.notices ?? [])];
   if (retrieval.passages.length === 0)
     notices.push({ code: 'no-match', message: 'No passage holds a word of the task.' });
 
@@ -138,6 +147,7 @@ export async function assembleContext(sources: ContextSources, request: ContextR
     budget,
     estimatedTokens: budget,
     overheadTokens: budget,
+    ...(governance && { notes: governance.notes }),
     overview: [],
     selected: [],
     tables: [],

@@ -1,5 +1,5 @@
 import type { Locator } from '../contracts/common.ts';
-import type { ContextBundle, ContextItem, TableReference } from '../contracts/context.ts';
+import type { ContextBundle, ContextItem, GoverningNote, TableReference } from '../contracts/context.ts';
 import { citationOf, labelsOf } from '../sources/locator.ts';
 
 const backticksPast = (text: string, least: number): string =>
@@ -42,6 +42,11 @@ function selectedBySource({ citations, selected }: ContextBundle): string[] {
       .sort((a, b) => position(a) - position(b))
       .flatMap(quoted),
   ]);
+}
+
+function noteLine({ name, path, status, reasons, replaces = [] }: GoverningNote): string {
+  const replaced = replaces.length > 0 ? ` Replaces ${replaces.map(literal).join(', ')}.` : '';
+  return `- ${literal(name)}${status ? `, ${literal(status)}` : ''}, at ${literal(path)}: ${literal(reasons.join('; '))}.${replaced}`;
 }
 
 function tableBlock({ sqlName, columns, rowCount, sampleRows, locator }: TableReference): string[] {
@@ -90,6 +95,7 @@ export function renderMarkdown(bundle: ContextBundle, advice = commandLineAdvice
     ].join('\n'),
     ...notices.map(({ message }) => message),
     bundle.selected.length > 0 ? 'Fenced text is quoted from the sources.' : '',
+    ...section('Governing notes', bundle.notes?.length ? [bundle.notes.map(noteLine).join('\n')] : []),
     ...section('Overview', bundle.overview.flatMap(quoted)),
     ...section('Selected context', selectedBySource(bundle)),
     ...section('Tables', bundle.tables.flatMap(tableBlock)),

@@ -20,6 +20,8 @@ export interface Brief {
   profile: Profile;
   /** The importance of each term of the task. */
   worth: Map<string, number>;
+  /** The notes that govern the task's files, most relevant first. */
+  notes: CataloguedDocument[];
 }
 
 /** No item is smaller than its locator and labels. */
@@ -28,6 +30,8 @@ const LEAST_ITEM = 110;
 const LEAST_CUT_ITEM = 250;
 /** Parents and neighbours together take at most this share of the room. */
 const SURROUNDINGS_SHARE = 0.25;
+/** Governing notes take at most this share, unless the task matches nothing. */
+const NOTES_SHARE = 0.6;
 
 const citationFor = ({ path, title }: CataloguedDocument) => ({
   title: titleOf(path, title),
@@ -60,6 +64,7 @@ export class Selection {
   /** `matches` are best first. A source is held to its share until every other has had its turn. */
   static async pack(brief: Brief, matches: RankedPassage[], room: number): Promise<Selection> {
     const selection = new Selection(brief, room);
+    await selection.#takeNotes(matches.length > 0 ? room * NOTES_SHARE : room);
     for (const { copies } of matches) for (const { passage } of copies) selection.reasons.set(passage, 'duplicate');
     const surroundings = await surroundingsOf(brief.index, matches.slice(0, brief.profile.expanded));
     const matched = new Map(matches.map((match) => [match.passage, match]));
@@ -120,6 +125,22 @@ export class Selection {
     this.#texts.add(item.text);
     this.#spent += cost;
     return cost;
+  }
+
+  /** Each note is quoted from its start. What one leaves of its part of `room` goes to those after it. */
+  async #takeNotes(room: number): Promise<void> {
+    const { notes, index, objects } = this.#brief;
+    for (const [position, document] of notes.entries()) {
+      const free = room - this.#spent;
+      let left = Math.min(free, Math.max(free / (notes.length - position), 2 * LEAST_CUT_ITEM));
+      const count = Math.min(document.end - document.first, Math.floor(left / LEAST_ITEM));
+      for (const at of await index.passages(Array.from({ length: count }, (_, offset) => document.first + offset))) {
+        const { text } = await objects.read(at.chunk);
+        const item = shortened(itemOf('note', at, text), at, left - this.#citationCost(document));
+        if (item) left -= this.#take(at, position - notes.length, item);
+        if (!item || item.truncated) break;
+      }
+    }
   }
 
   async #takeMatch(match: RankedPassage, rank: number): Promise<void> {

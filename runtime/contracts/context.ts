@@ -5,6 +5,9 @@ import { filtersSchema, includeArchivedSchema, MAX_QUERY_LENGTH, noticeSchema } 
 export const PROFILE_NAMES = ['agent', 'coding', 'chat', 'deep'] as const;
 export const MAX_BUDGET = 1_000_000;
 
+const MAX_FILES = 100;
+const MAX_PATH_LENGTH = 4096;
+
 export const OMISSION_REASONS = [
   'budget',
   'diversity',
@@ -18,6 +21,12 @@ export const contextRequestSchema = z.strictObject({
   task: described(
     z.string().check(z.minLength(1), z.maxLength(MAX_QUERY_LENGTH)),
     'What the context is for, in plain words.',
+  ),
+  files: z.optional(
+    described(
+      z.array(z.string().check(z.minLength(1), z.maxLength(MAX_PATH_LENGTH))).check(z.maxLength(MAX_FILES)),
+      "Paths of code, from the project's root. The decisions and specs that govern them come first.",
+    ),
   ),
   profile: z.optional(
     described(z.enum(PROFILE_NAMES), 'Sets the default budget: agent 12,000, coding 16,000, chat 24,000, deep 40,000.'),
@@ -34,14 +43,22 @@ export const contextRequestSchema = z.strictObject({
 const itemSchema = z.object({
   id: described(z.string(), 'The ID of the chunk that holds the text.'),
   role: described(
-    z.enum(['match', 'neighbour', 'parent', 'opening', 'alternative']),
-    'A neighbour continues a match, and a parent opens the section above one.',
+    z.enum(['note', 'match', 'neighbour', 'parent', 'opening', 'alternative']),
+    'A note governs one of `files`. A neighbour continues a match, and a parent opens the section above one.',
   ),
   text: described(z.string(), 'Empty for a superseded alternative.'),
   locator: locatorSchema,
   ...standingFields,
   score: z.optional(z.number()),
   truncated: z.optional(described(z.boolean(), 'The text is part of a passage. Cited lines are those of the part.')),
+});
+
+const governingNoteSchema = z.object({
+  name: z.string(),
+  path: z.string(),
+  status: z.optional(z.string()),
+  reasons: described(z.array(z.string()), 'How the note reaches the files, strongest first.'),
+  replaces: z.optional(described(z.array(z.string()), 'The names of the notes that it supersedes.')),
 });
 
 const cellSchema = z.union([z.null(), z.string(), z.number(), z.boolean()]);
@@ -64,6 +81,12 @@ export const contextBundleSchema = z.object({
   budget: z.int(),
   estimatedTokens: described(z.int(), 'A conservative estimate for this whole response, as JSON or as Markdown.'),
   overheadTokens: described(z.int(), 'The part of the estimate that is not selected text.'),
+  notes: z.optional(
+    described(
+      z.array(governingNoteSchema),
+      'The notes in force for `files`, most relevant first. They lead `selected`.',
+    ),
+  ),
   overview: described(z.array(itemSchema), "The openings of the project's README and of the leading sources."),
   selected: described(z.array(itemSchema), 'Best first, each match followed by its parent and neighbours.'),
   tables: z.array(tableReferenceSchema),
@@ -85,5 +108,6 @@ export type OmissionReason = (typeof OMISSION_REASONS)[number];
 export type ContextRequest = z.infer<typeof contextRequestSchema>;
 export type ContextBundle = z.infer<typeof contextBundleSchema>;
 export type ContextItem = z.infer<typeof itemSchema>;
+export type GoverningNote = z.infer<typeof governingNoteSchema>;
 export type TableReference = z.infer<typeof tableReferenceSchema>;
 export type Omission = z.infer<typeof omissionSchema>;

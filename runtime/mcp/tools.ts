@@ -65,7 +65,7 @@ const contextForTask = tool({
   description:
     'Gathers what the documents hold for a whole task in one call: the best passages from several sources with ' +
     'their surroundings, relevant tables, and a list of what was left out. Call it first when starting a task or ' +
-    'answering a broad question. It quotes and cites; it does not summarise.',
+    'answering a broad question. Before editing code, pass its `files`. It quotes and cites; it does not summarise.',
   operation: OPERATIONS.contextForTask,
   hidden: ['omittedFrom', 'budget'],
   async answer({ ask, request, offset, budget, isBudgetGiven }) {

@@ -1,6 +1,7 @@
 import type { Link } from '../../objects/link.ts';
 import type { Objects } from '../../objects/reader.ts';
 import type { SourceState } from '../../runtime/contracts/common.ts';
+import type { WorkingFiles } from '../../runtime/notes/governed-files.ts';
 import { createRuntime, type LoreRuntime } from '../../runtime/runtime.ts';
 import type { Slots } from './slots.ts';
 
@@ -11,14 +12,16 @@ export interface LocalRuntimeOptions {
   /** The builds whose slots must not be taken. */
   keep: Link<'build'>[];
   sourceState: SourceState;
+  working?: WorkingFiles | undefined;
 }
 
 /** Answers from one build, materialising it when a request first needs that. It costs nothing to make. */
-export const localRuntime = ({ build, objects, slots, keep, sourceState }: LocalRuntimeOptions): LoreRuntime =>
+export const localRuntime = ({ build, objects, slots, keep, sourceState, working }: LocalRuntimeOptions): LoreRuntime =>
   createRuntime({
     build,
     sourceState,
     objects,
+    working,
     withIndex: (work) => slots.withIndex(build, { keep }, work),
     engine: {
       canStop: true,
