@@ -19,6 +19,8 @@ const SPAN_BY_TOKEN: Record<string, SpanKind> = {
   blockquote_open: 'quote',
 };
 
+/** Far more than a title keeps. It bounds the cost of inline parsing. */
+const MAX_HEADING_SOURCE = 2000;
 const INLINE_MARKUP = /[\\`*_~[<&]/;
 const EXPLICIT_ANCHOR = /\{#[\w.:-]+\}$/;
 
@@ -49,7 +51,7 @@ export function markdownBlocks(text: string, dialect: 'gfm' | 'mdx' = 'gfm'): Bl
     if (token.level !== 0 || !token.map) continue;
     const block: Block = { kind: SPAN_BY_TOKEN[token.type] ?? 'other', line: token.map[0] };
     if (block.kind === 'heading') {
-      const title = headingTitle(tokens[index + 1]?.content ?? '', definitions);
+      const title = headingTitle(tokens[index + 1]?.content.slice(0, MAX_HEADING_SOURCE) ?? '', definitions);
       block.heading = { depth: Number(token.tag.slice(1)), title };
     }
     blocks.push(block);

@@ -6,7 +6,7 @@ import { type Omission, warningsOf } from '../office/omissions.ts';
 import { OfficePackage } from '../office/package.ts';
 import { relatedParts, relatedTree, titleProperty } from '../office/parts.ts';
 import { child } from '../office/xml.ts';
-import { type Parser, UnreadableFile } from '../parser.ts';
+import { type Parser, type Passage, UnreadableFile } from '../parser.ts';
 import { Notes } from './notes.ts';
 import { Numbering } from './numbering.ts';
 import { Story, type StoryContext } from './story.ts';
@@ -27,6 +27,12 @@ async function pageMargins(office: OfficePackage, main: string, context: Omit<St
   return [...lines];
 }
 
+function restoreDepths({ blocks }: Passage, depths: number[]): void {
+  const headings = blocks.flatMap((block) => block.heading ?? []);
+  if (headings.length !== depths.length) return;
+  for (const [index, heading] of headings.entries()) heading.depth = depths[index] ?? heading.depth;
+}
+
 export const parseDocx: Parser = async ({ bytes }) => {
   const office = await OfficePackage.open(bytes);
   const main = await office.mainPart();
@@ -40,6 +46,7 @@ export const parseDocx: Parser = async ({ bytes }) => {
   const context = { styles, numbering, omissions, refer: notes.refer };
   const story = new Story({ ...context, linked: await readLinked(office, main), takeNotes: notes.take });
   const content = convertedPassage(story.markdown(body));
+  restoreDepths(content, story.headingDepths);
   // These come first, so that they fall under no heading.
   const margins = convertedPassage(joinBlocks(await pageMargins(office, main, context)));
   if ((margins.text + content.text).replaceAll('[image]', '').trim() === '') {

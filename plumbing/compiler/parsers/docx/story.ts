@@ -32,6 +32,8 @@ const named = (element: XmlElement, name: string) => unwrapped(element).filter((
 export class Story {
   /** The first paragraph in the Title style. */
   title: string | undefined;
+  /** The depth of each heading written, since Markdown shows only six of Word's nine. */
+  readonly headingDepths: number[] = [];
   readonly #context: StoryContext;
   readonly #runs: RunReader;
 
@@ -97,6 +99,7 @@ export class Story {
     } else if (inCell) writer.add(`${list ? label || '•' : ''} ${inline}`);
     else if (depth && plain.length <= MAX_HEADING_CHARACTERS) {
       if (role.kind === 'title') this.title ??= oneLine(plain).trim();
+      this.headingDepths.push(depth);
       const marks = inline.match(/\[\^\d+\]/g) ?? [];
       writer.add(heading(depth, `${label} ${inline.replace(/\[\^\d+\]/g, '')}`), marks.join(' '));
     } else if (list) writer.addItem(list.level, label, inline);

@@ -3,7 +3,9 @@ import { attribute, type ChildNode, type Element, find, headingDepth, isElement,
 const NEVER_TEXT = new Set('script style template title iframe datalist rp rt noembed desc defs metadata'.split(' '));
 const NAVIGATION_ROLES = new Set(['navigation', 'search', 'menu', 'menubar', 'toolbar']);
 const NAVIGATION_NAME =
-  /(?:^|[\s_-])(?:(?:top|main|side|sub|site|global)?(?:nav|navbar|navbox|navigation|menu)|sidebar|breadcrumbs?|toc|pagination|pager|footer|masthead|skip|share|catlinks)(?:$|[\s_-])/i;
+  /(?:^|[\s_-])(?:(?:top|main|side|sub|site|global)?(?:nav|navbar|navbox|navigation|menu)|sidebar|breadcrumbs?|toc|pagination|pager|footer|masthead|skip|jump|share|catlinks)(?:$|[\s_-])/i;
+/** DocBook and Texinfo predate the `nav` element. */
+const GENERATED_NAVIGATION = /(?:^|\s)(?:navheader|navfooter|nav-panel)(?:$|\s)/;
 const CONTROL_NAME =
   /(?:^|\s)(?:headerlink|hash-link|mw-editsection|mw-cite-backlink|katex-html|linenos|lineno|line-numbers-rows|mwe-math-fallback-image-\w+)(?:$|\s)/;
 const PAGE_FURNITURE = new Set(['header', 'footer', 'aside', 'banner', 'contentinfo', 'complementary']);
@@ -27,7 +29,7 @@ const lengthOf = (node: ChildNode): number => textOf(node).replace(/\s+/g, '').l
 function isMachinery(element: Element): boolean {
   if (element.tagName === 'script' && attribute(element, 'type')?.startsWith('math/tex')) return false;
   if (NEVER_TEXT.has(element.tagName)) return true;
-  const isPermalink = element.tagName === 'a' && /^\s*[#¶§\u200b]\s*$/.test(textOf(element));
+  const isPermalink = element.tagName === 'a' && /^\s*[#¶§↩\u200b]\ufe0e?\s*$/.test(textOf(element));
   if (isPermalink || (element.tagName === 'button' && /^\s*copy(?: code)?\s*$/i.test(textOf(element)))) return true;
   // Some generators give the permalink's class to a link around the heading's own words.
   return CONTROL_NAME.test(nameOf(element)) && (element.tagName !== 'a' || lengthOf(element) <= 1);
@@ -61,7 +63,8 @@ function navigationIn(root: Element, measures: Map<Element, Measure>): Set<Eleme
     const role = roleOf(element);
     const content = inContent || isContent(element);
     const frame = !content && (inFrame || PAGE_FURNITURE.has(role));
-    const declared = element.tagName === 'nav' || NAVIGATION_ROLES.has(role);
+    const declared =
+      element.tagName === 'nav' || NAVIGATION_ROLES.has(role) || GENERATED_NAVIGATION.test(nameOf(element));
     const suspect = frame && CONTAINERS.has(element.tagName);
     const named = (CONTAINERS.has(element.tagName) || isLink(element)) && NAVIGATION_NAME.test(nameOf(element));
     const mostlyLinks = linked > characters * 0.7 && characters - linked < EMPTY_PAGE_CHARACTERS;

@@ -5,7 +5,7 @@ import { convertedPassage } from '../markdown-blocks.ts';
 import { type Parser, UnreadableFile } from '../parser.ts';
 import { blocksOf } from './blocks.ts';
 import { removeBoilerplate } from './boilerplate.ts';
-import { find, parseDom, textOf } from './dom.ts';
+import { type Element, find, parseDom, textOf } from './dom.ts';
 
 const DECLARATION = /<meta\s[^>]{0,200}?charset\s*=\s*["']?\s*([\w:.-]+)|^<\?xml\s[^>]{0,200}?encoding=["']([\w.-]+)/i;
 const DECLARATION_BYTES = 16 * 1024;
@@ -17,9 +17,18 @@ function declaredEncoding(bytes: Uint8Array): string | undefined {
   return found?.[1] ?? found?.[2];
 }
 
+/** Old pages pass the limit on nesting by opening a style on every line and never closing it. */
+function parseForgivingly(html: string): Element {
+  try {
+    return parseDom(html);
+  } catch {
+    return parseDom(html.replace(/<\/?(?:font|span|b|i|u|em|strong|big|small|nobr)(?:\s[^<>]*)?>/gi, ''));
+  }
+}
+
 /** Converts a page or a fragment to Markdown. */
 export function convertHtml(html: string): { markdown: string; title: string | undefined } {
-  const root = parseDom(html.replace(SELF_CLOSED, ''));
+  const root = parseForgivingly(html.replace(SELF_CLOSED, ''));
   const title = find(root, (element) => element.tagName === 'title' && element.namespaceURI === root.namespaceURI);
   removeBoilerplate(root);
   return { markdown: joinBlocks(blocksOf(root.childNodes)), title: declaredTitle(textOf(title)) };

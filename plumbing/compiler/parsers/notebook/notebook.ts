@@ -10,6 +10,8 @@ import { type Parser, UnreadableFile } from '../parser.ts';
 
 export const MAX_OUTPUT_CHARACTERS = 50_000;
 
+const MAX_JSON_DEPTH = 256;
+
 const lines = z.union([z.string(), z.array(z.string())]);
 const outputSchema = z.object({
   text: z.optional(lines),
@@ -66,6 +68,11 @@ function outputText({ text, data = {}, ename, evalue }: z.infer<typeof outputSch
   };
 }
 
+const nestsDeeper = (value: unknown, levels: number): boolean =>
+  typeof value === 'object' &&
+  value !== null &&
+  (levels === 0 || Object.values(value).some((inner) => nestsDeeper(inner, levels - 1)));
+
 function readNotebook(text: string) {
   if (text.trim() === '') throw new UnreadableFile('no-text', 'it is empty');
   let json: unknown;
@@ -76,6 +83,9 @@ function readNotebook(text: string) {
       'broken',
       /^<{7} /m.test(text) ? 'it holds merge conflict markers' : 'it is not valid JSON',
     );
+  }
+  if (nestsDeeper(json, MAX_JSON_DEPTH)) {
+    throw new UnreadableFile('broken', `it nests deeper than the limit of ${MAX_JSON_DEPTH} levels`);
   }
   const notebook = notebookSchema.safeParse(json).data;
   const cells = notebook?.cells ?? notebook?.worksheets?.flatMap((sheet) => sheet.cells);

@@ -2,13 +2,18 @@ import type { SpanKind } from '../../../../objects/kinds/chunk.ts';
 import type { Block } from '../parser.ts';
 
 const HEADLINE = /^(\*+)[ \t]+(.*)$/;
+/** Far more than a title keeps. It bounds the cost of matching markup. */
+const MAX_HEADLINE_SOURCE = 2000;
 const BLOCK_START = /^[ \t]*#\+begin_(\S+)/i;
 const LIST_ITEM = /^(?:[ \t]*(?:[-+]|\d+[.)])|[ \t]+\*)(?:[ \t]|$)/;
 const TODO_DECLARATION = /^#\+(?:seq_|typ_)?todo:(.*)$/gim;
 
 /** A headline's words, without its state, priority, progress, tags and markup. */
 function plainTitle(headline: string, states: Set<string>): string {
-  const words = headline.trim().split(/[ \t]+/);
+  const words = headline
+    .slice(0, MAX_HEADLINE_SOURCE)
+    .trim()
+    .split(/[ \t]+/);
   if (words.length > 1 && /^:[^:]\S*:$/.test(words.at(-1) ?? '')) words.pop();
   if (words.length > 1 && states.has(words[0] ?? '')) words.shift();
   return words

@@ -108,7 +108,6 @@ class Pen {
     const direction = font.isVertical ? this.#direction(-c, -d) : this.#direction(a * sign, b * sign);
     const unit = font.isVertical ? lengthOf(c, d) : lengthOf(a, b) * stretch;
     const size = Math.abs((fontSize * (a * d - b * c)) / lengthOf(a, b)) * emOf(font, shown);
-    const [left = 0, bottom = 0, right = 0, top = 0] = this.#view;
     for (const item of shown) {
       let advance: number;
       if (typeof item === 'number') advance = ((font.isVertical ? item : -item) * fontSize) / 1000;
@@ -118,27 +117,30 @@ class Pen {
         advance = font.isVertical ? width - spacing : width + spacing;
         const x = a * this.#x + c * (this.#y + rise) + e;
         const y = b * this.#x + d * (this.#y + rise) + f;
-        const isOnPage = x > left - size && x < right + size && y > bottom - size && y < top + size;
-        const text = glyphText(item.unicode, font);
-        if (isOnPage && size > 0 && text !== '') {
-          const start = x * direction[0] + y * direction[1];
-          const baseline = baselineAt(direction, x, y);
-          const end = start + Math.abs(width * unit);
-          this.glyphs.push({
-            text,
-            start,
-            end,
-            baseline,
-            size,
-            direction,
-            isBold: font.isBold,
-            isAnnotation: this.isAnnotation,
-          });
-        }
+        const start = x * direction[0] + y * direction[1];
+        const glyph = {
+          text: glyphText(item.unicode, font),
+          start,
+          end: start + Math.abs(width * unit),
+          baseline: baselineAt(direction, x, y),
+          size,
+          direction,
+          isBold: font.isBold,
+          isAnnotation: this.isAnnotation,
+        };
+        if (size > 0 && glyph.text !== '' && this.#belongsToPage(glyph, x, y)) this.glyphs.push(glyph);
       }
       if (font.isVertical) this.#y -= advance;
       else this.#x += advance * stretch;
     }
+  }
+
+  /** What was cropped away is left out, but a line that overruns the edge is read to its end. */
+  #belongsToPage({ start, baseline, size }: Glyph, x: number, y: number): boolean {
+    const [left = 0, bottom = 0, right = 0, top = 0] = this.#view;
+    if (x > left - size && x < right + size && y > bottom - size && y < top + size) return true;
+    const last = this.glyphs.at(-1);
+    return last !== undefined && Math.abs(last.baseline - baseline) < size / 2 && Math.abs(start - last.end) < size;
   }
 
   #direction(x: number, y: number): Direction {

@@ -1,0 +1,123 @@
+import fs from 'node:fs';
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { MAX_CHUNK_BYTES } from '../../../../plumbing/compiler/chunking.ts';
+import { formatOfPath } from '../../../../plumbing/compiler/parsers/formats.ts';
+import { normaliseText } from '../../../../plumbing/compiler/parsers/normalise-text.ts';
+import { UnreadableFile } from '../../../../plumbing/compiler/parsers/parser.ts';
+import { readDocument } from '../../../support/documents.ts';
+import { partsOf, zipOf } from '../../../support/office-files.ts';
+import { drawn, pdfOf } from '../../../support/pdf-files.ts';
+
+const settings = { seed: Number(process.env.LORE_FUZZ_SEED ?? 1), numRuns: Number(process.env.LORE_FUZZ_RUNS ?? 25) };
+const fixture = (name) => fs.readFileSync(new URL(`../../../../fixtures/documents/${name}`, import.meta.url));
+
+/** A parser either refuses a file in its own words, or gives objects that read back as its text. */
+async function expectSound(name, bytes) {
+  const parse = await formatOfPath(name).load();
+  let parsed;
+  try {
+    parsed = await parse({ bytes, options: {} });
+  } catch (error) {
+    if (error instanceof UnreadableFile) return;
+    throw error;
+  }
+  const { text, chunks } = await readDocument(name, bytes);
+  expect(text).toBe(parsed.passages.map((passage) => passage.text).join(''));
+  expect(text).toBe(normaliseText(text));
+  for (const chunk of chunks) expect(Buffer.byteLength(chunk.text)).toBeLessThanOrEqual(MAX_CHUNK_BYTES);
+}
+
+const edits = fc.array(fc.tuple(fc.nat(), fc.nat(), fc.nat(40), fc.nat(3)), { minLength: 1, maxLength: 6 });
+const ODD_VALUES = ['', '-1', '0', '1e99', '4294967296', 'NaN', '__proto__', 'constructor'];
+
+/** Cuts, copies and overwrites stretches of bytes. */
+function damaged(bytes, changes) {
+  let text = bytes.toString('latin1');
+  for (const [where, from, length, kind] of changes) {
+    const [at, source] = [where % (text.length + 1), from % (text.length + 1)];
+    const patch = ['', text.slice(source, source + length), String.fromCharCode(from % 256), ODD_VALUES[from % 8]][
+      kind
+    ];
+    text = text.slice(0, at) + patch + text.slice(at + (kind === 0 ? length : patch.length));
+  }
+  return Buffer.from(text, 'latin1');
+}
+
+/** Changes attribute values and drops empty elements, so that the XML stays well-formed. */
+function altered(xml, changes) {
+  const pieces = xml.toString().split(/((?<==")[^"]*(?=")|<[\w:]+\/>)/);
+  for (const [where, from] of changes) {
+    const at = (where % Math.ceil(pieces.length / 2)) * 2 + 1;
+    if (at < pieces.length) pieces[at] = pieces[at].startsWith('<') ? '' : ODD_VALUES[from % 8];
+  }
+  return pieces.join('');
+}
+
+test.each(['a.md', 'a.mdx', 'a.org', 'a.txt', 'a.ts'])('the chunks of any %s join to its text', (name) => {
+  const syntax = [
+    '\n',
+    '\n\n',
+    '\r\n',
+    '\r',
+    '# ',
+    '* ',
+    '- ',
+    '> ',
+    '```',
+    '---',
+    '+++',
+    '| a ',
+    '<div>',
+    '    ',
+    '\t',
+  ];
+  const piece = fc.oneof(
+    fc.constantFrom(
+      ...syntax,
+      '[a]: b',
+      'a: b',
+      '#+begin_src',
+      '#+end_src',
+      '#+title: a',
+      '\u2028',
+      'word '.repeat(700),
+    ),
+    fc.string({ unit: 'grapheme' }),
+  );
+  const property = fc.asyncProperty(fc.array(piece, { maxLength: 60, size: 'max' }), async (pieces) => {
+    const source = pieces.join('');
+    expect((await readDocument(name, `\ufeff${source}`)).text).toBe(normaliseText(source));
+  });
+  return fc.assert(property, settings);
+});
+
+test.each(['handbook.md', 'handbook.org', 'handbook.html', 'firings.ipynb', 'handbook.docx', 'handbook.pdf'])(
+  'damaged bytes of %s',
+  (name) =>
+    fc.assert(
+      fc.asyncProperty(edits, (changes) => expectSound(name, damaged(fixture(name), changes))),
+      settings,
+    ),
+);
+
+test('damaged operators and objects of a PDF', () => {
+  const pages = [drawn(['One line that wraps onto an-', 'other line.']) + drawn('Title', { size: 20 }), '/A Do'];
+  const pdf = pdfOf(pages, { outline: [['Title', 1]], forms: { A: `q 0 1 -1 0 600 0 cm ${drawn('1. Item')} Q` } });
+  return fc.assert(
+    fc.asyncProperty(edits, (changes) => expectSound('a.pdf', damaged(pdf, changes))),
+    settings,
+  );
+});
+
+test.each([
+  ['handbook.docx', /^word\/(?:document|numbering|footnotes|_rels\/document)/],
+  ['review.pptx', /^ppt\/(?:presentation|slides\/|notesSlides\/)/],
+])('odd values in the XML of %s', async (name, wanted) => {
+  const parts = await partsOf(fixture(name));
+  const targets = Object.keys(parts).filter((part) => wanted.test(part));
+  const property = fc.asyncProperty(fc.constantFrom(...targets), edits, async (part, changes) =>
+    expectSound(name, await zipOf({ ...parts, [part]: altered(parts[part], changes) })),
+  );
+  await fc.assert(property, settings);
+});

@@ -1,0 +1,103 @@
+import { describe, expect, test } from 'vitest';
+import { readDocument, textOfDocument } from '../../../support/documents.ts';
+import { docxOf, pptxOf, zipOf } from '../../../support/office-files.ts';
+
+const run = (text, format = '') => `<w:r><w:rPr>${format}</w:rPr><w:t>${text}</w:t></w:r>`;
+const line = (content, format = '') =>
+  `<w:p><w:pPr>${format}</w:pPr>${content[0] === '<' ? content : run(content)}</w:p>`;
+const styled = (text, style) => line(text, `<w:pStyle w:val="${style}"/>`);
+const read = async (body, parts) => readDocument('a.docx', await docxOf(body, parts));
+const textOf = async (body, parts) => textOfDocument('a.docx', await docxOf(body, parts));
+
+describe('DOCX', () => {
+  test('a heading is whatever has an outline level, however inherited', async () => {
+    const styles = `<w:style w:styleId="A"><w:pPr><w:outlineLvl w:val="1"/></w:pPr></w:style>
+      <w:style w:styleId="B"><w:basedOn w:val="A"/></w:style>
+      <w:style w:styleId="Loop"><w:basedOn w:val="Loop"/></w:style>`;
+    const body = line('Direct', '<w:outlineLvl w:val="0"/>') + styled('Inherited', 'B') + styled('Plain', 'Loop');
+    expect((await read(body, { styles })).headings).toEqual(['1 Direct', '2 Inherited']);
+  });
+
+  test('headings below the sixth level keep their depth', async () => {
+    const body = styled('Six', 'Heading6') + styled('Seven', 'Heading7') + styled('Nine', 'Heading9') + line('Text');
+    expect((await read(body)).headings).toEqual(['6 Six', '7 Seven', '9 Nine']);
+  });
+
+  test('automatic numbers count and restart as in Word', async () => {
+    const level = (at, format, text) =>
+      `<w:lvl w:ilvl="${at}"><w:start w:val="1"/><w:numFmt w:val="${format}"/><w:lvlText w:val="${text}"/></w:lvl>`;
+    const numbering = `<w:abstractNum w:abstractNumId="0">${level(0, 'decimal', '%1.')}${level(1, 'lowerRoman', '%1(%2)')}
+      </w:abstractNum><w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>`;
+    const body = [0, 1, 1, 0, 1].map((at) =>
+      line('x', `<w:numPr><w:ilvl w:val="${at}"/><w:numId w:val="1"/></w:numPr>`),
+    );
+    expect(await textOf(body.join(''), { numbering })).toBe('1. x\n   - 1(i) x\n   - 1(ii) x\n2. x\n   - 2(i) x');
+  });
+
+  test('tracked changes read as accepted, and what is left out is named', async () => {
+    const changed = `${run('Pay in ')}<w:del><w:r><w:delText>30</w:delText></w:r></w:del><w:ins>${run('14')}</w:ins>`;
+    const { text, warnings } = await read(
+      line(changed, '<w:rPr><w:del/></w:rPr>') + line(run(' days.') + run('secret', '<w:vanish/>')),
+    );
+    expect(text).toBe('Pay in 14 days.\n\n');
+    expect(warnings).toEqual(['hidden-text', 'tracked-changes']);
+  });
+
+  test('a field shows its result and not its instruction', async () => {
+    const mark = (type) => `<w:r><w:fldChar w:fldCharType="${type}"/></w:r>`;
+    const instruction = '<w:r><w:instrText>HYPERLINK "https://example.com"</w:instrText></w:r>';
+    const field = mark('begin') + instruction + mark('separate') + run('terms') + mark('end');
+    expect(await textOf(line(field))).toBe('[terms](https://example.com)');
+  });
+
+  test('a footnote stays in the section that refers to it', async () => {
+    const body = line(`${run('Hot.')}<w:r><w:footnoteReference w:id="7"/></w:r>`) + styled('Next', 'Heading1');
+    const footnotes = `<w:footnote w:id="7">${line('Very.')}</w:footnote>`;
+    expect(await textOf(body, { footnotes })).toBe('Hot.[^1]\n\n[^1]: Very.\n\n# Next');
+  });
+
+  test('merged cells keep every value in its column', async () => {
+    const cell = (text, format = '') => `<w:tc><w:tcPr>${format}</w:tcPr>${line(run(text))}</w:tc>`;
+    const rows = [
+      cell('Wide', '<w:gridSpan w:val="2"/>') + cell('Sum'),
+      cell('Tall', '<w:vMerge w:val="restart"/>') + cell('a|b') + cell('1'),
+      cell('', '<w:vMerge/>') + cell('c') + cell('2'),
+    ];
+    expect(await textOf(`<w:tbl>${rows.map((row) => `<w:tr>${row}</w:tr>`).join('')}</w:tbl>`)).toBe(
+      '| Wide |  | Sum |\n| --- | --- | --- |\n| Tall | a\\|b | 1 |\n| Tall | c | 2 |',
+    );
+  });
+
+  test('text that looks like Markdown makes no structure', async () => {
+    expect((await read(line('# of pots') + line('```') + styled('Real', 'Heading1'))).headings).toEqual(['1 Real']);
+  });
+});
+
+test('PPTX slides are cited in the order shown, with grouped shapes read', async () => {
+  const shape = (text, placeholder = '') =>
+    `<p:sp><p:nvSpPr><p:nvPr>${placeholder}</p:nvPr></p:nvSpPr><p:txBody><a:p><a:r><a:t>${text}</a:t></a:r></a:p></p:txBody></p:sp>`;
+  const slides = [shape('Body') + shape('Plan', '<p:ph type="title"/>'), `<p:grpSp>${shape('Grouped')}</p:grpSp>`];
+  const { chunks } = await readDocument('a.pptx', await pptxOf(slides));
+  expect(chunks.map(({ place, text }) => [place.number, text.trim()])).toEqual([
+    [1, '# Plan\n\nBody'],
+    [2, '# Slide 2\n\nGrouped'],
+  ]);
+});
+
+describe('bad packages are refused with their cause', () => {
+  const compound = (stream) => Buffer.concat([Buffer.from('d0cf11e0a1b11ae1', 'hex'), Buffer.from(stream, 'utf16le')]);
+
+  test.each([
+    ['a bomb', () => docxOf(' '.repeat(60_000_000)), 'broken', /expands past the limit/],
+    ['endless nesting', () => docxOf('<w:sdt>'.repeat(100_000)), 'broken', /nests deeper than the limit/],
+    ['an entity', () => docxOf(line('&laughs;')), 'broken', /not well-formed/],
+    ['a cut file', async () => (await docxOf(line('x'))).subarray(0, 300), 'broken', /cut short/],
+    ['another archive', () => zipOf({ 'a.txt': 'a' }), 'broken', /not an Office file/],
+    ['a presentation', () => pptxOf([]), 'broken', /not a Word document/],
+    ['a password', () => compound('EncryptedPackage'), 'encrypted', /password/],
+    ['Word 97', () => compound('WordDocument'), 'binary', /Office 97/],
+    ['no text', () => docxOf(''), 'no-text', /no text/],
+  ])('%s', async (_, make, skipped, reason) => {
+    expect(await readDocument('a.docx', await make())).toEqual({ skipped, reason: expect.stringMatching(reason) });
+  });
+});

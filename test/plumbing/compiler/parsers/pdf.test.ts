@@ -1,0 +1,130 @@
+import { describe, expect, test } from 'vitest';
+import { readDocument, textOfDocument } from '../../../support/documents.ts';
+import { drawn, pdfOf } from '../../../support/pdf-files.ts';
+
+const read = (pages, options) => readDocument('a.pdf', pdfOf(pages, options));
+const textOf = (...pages) => textOfDocument('a.pdf', pdfOf(pages));
+const PROSE = 'The kiln is loaded from the bottom shelf to the top one.';
+
+describe('words', () => {
+  test.each([
+    ['reim-', 'bursement is due', 'reimbursement is due'],
+    ['DIS-', 'CLAIMED here', 'DISCLAIMED here'],
+    ['self-', 'service desk', 'self-service desk'],
+    ['mid-', '1990s', 'mid-1990s'],
+    ['pre-', 'and post-war', 'pre- and post-war'],
+    ['re-sign it, then re-', 'sign again', 're-sign it, then re-sign again'],
+  ])('%s at the end of a line, then %s', async (end, start, joined) => {
+    const opening = 'The long line of this paragraph ends with';
+    expect(await textOf(drawn([`${opening} ${end}`, start]))).toBe(`${opening} ${joined}`);
+  });
+
+  test('a word broken by a page is whole on the page where it starts', async () => {
+    const { chunks } = await read([drawn('Ask the depart-'), drawn('ment for a form.')]);
+    expect(chunks.map(({ place, text }) => [place.number, text.trim()])).toEqual([
+      [1, 'Ask the department'],
+      [2, 'for a form.'],
+    ]);
+  });
+
+  test('overprinting goes, and double letters stay', async () => {
+    expect(await textOf(drawn('fill 1100 ml') + drawn('fill 1100 ml', { x: 72.3 }))).toBe('fill 1100 ml');
+  });
+
+  test('a raised number changes neither a value nor a word', async () => {
+    const raised = (before) => `BT /Plain 10 Tf 72 700 Td (${before}) Tj /Plain 7 Tf 4 Ts (6) Tj ET`;
+    expect(await textOf(raised('about 10'))).toBe('about 10^6');
+    expect(await textOf(raised('the survey'))).toBe('the survey 6');
+  });
+
+  test('a font that is not embedded is read through its CMap', async () => {
+    expect(await textOf('BT /Japanese 12 Tf 72 700 Td <938c8b9e82cc97ab> Tj ET')).toMatch(/^東京の/);
+  });
+
+  test('a line that overruns the page is whole, and cropped text is left out', async () => {
+    expect(await textOf(drawn(PROSE, { x: 500 }) + drawn('cropped', { y: 2000 }))).toBe(PROSE);
+  });
+});
+
+describe('order', () => {
+  const columns =
+    drawn(['The left column holds a sentence', 'that runs on to its foot and']) +
+    drawn(['then into the right column,', 'where it ends.'], { x: 320 });
+  const sentence =
+    'The left column holds a sentence that runs on to its foot and then into the right column, where it ends.';
+
+  test('columns are read one after the other', async () => {
+    expect(await textOf(columns)).toBe(sentence);
+  });
+
+  test('a footer drawn first and a title drawn last take their places', async () => {
+    const page = drawn(PROSE.repeat(2), { y: 60 }) + columns + drawn('Firing', { y: 740, size: 18 });
+    expect(await textOf(page)).toBe(`# Firing\n\n${sentence}\n\n${PROSE.repeat(2)}`);
+  });
+
+  test('a row stays a row when a cell wraps', async () => {
+    const row = drawn('Clay') + drawn(['Bought by the', 'half tonne'], { x: 200 }) + drawn('1,200', { x: 400 });
+    expect((await textOf(row)).replace('\n', ' ')).toBe('Clay\tBought by the half tonne\t1,200');
+  });
+
+  test('dot leaders become a tab', async () => {
+    expect(await textOf(drawn('Glazes . . . . . . . . . . 12'))).toBe('Glazes\t12');
+  });
+});
+
+describe('headings', () => {
+  const page = drawn('Firing', { y: 740, size: 16 }) + drawn('Loading', { font: 'Bold' }) + drawn(PROSE, { y: 680 });
+
+  test('come from the outline', async () => {
+    const outline = [
+      ['Firing', 1],
+      ['Not printed', 2],
+    ];
+    const { sections } = await read([page, drawn('Let it cool.')], { outline });
+    expect(sections.map(({ title, place }) => `${title} ${place.number}`)).toEqual(['Firing 1', 'Not printed 2']);
+  });
+
+  test.each([[[]], [[['Page 1', 1]]]])('come from size and weight when the outline is %j', async (outline) => {
+    expect((await read([page], { outline })).headings).toEqual(['1 Firing', '2 Loading']);
+  });
+});
+
+describe('running lines', () => {
+  const bodies = ['Wedge the clay.', 'Centre it.', 'Open it.', 'Pull the wall.', 'Trim the foot.', 'Dry it.'];
+
+  test('are left out and quoted in a warning', async () => {
+    const margins = (index) => drawn('Studio manual', { y: 760 }) + drawn(`Page ${index + 1} of 6`, { y: 40 });
+    const { text, artifact } = await read(bodies.map((body, index) => margins(index) + drawn(body, { y: 500 })));
+    expect(text.trim().split('\n\n')).toEqual(bodies);
+    expect(artifact.warnings).toEqual([
+      { code: 'running-lines-removed', message: 'Running headers and footers were left out: "Studio manual".' },
+    ]);
+  });
+
+  test('a sentence that happens to end several pages stays', async () => {
+    const full = drawn(Array(6).fill(PROSE), { y: 130 });
+    const ending = (body) => drawn(body, { y: 500 }) + drawn('Wash your hands.', { y: 72 });
+    const text = await textOf(...bodies.slice(0, 3).map(ending), ...Array(8).fill(full));
+    expect(text.match(/Wash your hands/g)).toHaveLength(3);
+  });
+});
+
+describe('what cannot be read is named', () => {
+  test('a page without text', async () => {
+    const { artifact } = await read([drawn(PROSE), '', '']);
+    expect(artifact.warnings).toEqual([{ code: 'page-without-text', message: expect.stringContaining('pages 2-3') }]);
+  });
+
+  test('a damaged page', async () => {
+    expect((await read([drawn(PROSE), '/Missing Do'])).warnings).toEqual(['page-damaged']);
+  });
+
+  test('a file with no text, one cut short, and one that is no PDF', async () => {
+    expect(await read(['0 0 100 100 re f'])).toMatchObject({ skipped: 'no-text' });
+    expect(await readDocument('a.pdf', pdfOf([drawn(PROSE)]).subarray(0, 100))).toMatchObject({ skipped: 'broken' });
+    expect(await readDocument('a.pdf', '<html>404</html>')).toEqual({
+      skipped: 'broken',
+      reason: 'it is not a PDF file',
+    });
+  });
+});
