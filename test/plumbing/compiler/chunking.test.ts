@@ -4,9 +4,10 @@ import { MAX_CHUNK_BYTES } from '../../../plumbing/compiler/chunking.ts';
 import { readDocument } from '../../support/documents.ts';
 
 const WORDS = 'clay kiln glaze slip wheel cone shelf foot rim lid ash salt'.split(' ');
-const sentences = fc
-  .sample(fc.array(fc.constantFrom(...WORDS), { minLength: 8, maxLength: 30 }), { seed: 1, numRuns: 2000 })
-  .map((words) => `${words.join(' ')}.`);
+const sentences = Array.from(
+  await fc.sample(fc.array(fc.constantFrom(...WORDS), { minLength: 8, maxLength: 30 }), { seed: 1, numRuns: 2000 }),
+  (words) => `${words.join(' ')}.`,
+);
 
 test.each([
   ['paragraphs', 'a.md', sentences.join('\n\n')],

@@ -12,6 +12,8 @@ export interface OpenPdf {
   operators: Library['OPS'];
   /** Whether the library has passed over damaged content since this was last called. */
   takeDamage(): boolean;
+  /** Takes an error from reading a page. `takeDamage` throws if it was the machine's fault and not the file's. */
+  noteFault(error: unknown): undefined;
 }
 
 /** pdf.js recovers from damage with no sign but these words on the console. */
@@ -41,7 +43,7 @@ function unreadable(error: unknown, bytes: Uint8Array): UnreadableFile {
 
 async function open<T>(bytes: Uint8Array, read: (pdf: OpenPdf) => Promise<T>): Promise<T> {
   let damaged = false;
-  let installationFault: unknown;
+  let machineFault: unknown;
   class Resources {
     /** Only CMaps bear on text. Standard fonts and image decoders are for drawing. */
     async fetch({ kind, filename }: { kind: string; filename: string }): Promise<Uint8Array> {
@@ -49,16 +51,18 @@ async function open<T>(bytes: Uint8Array, read: (pdf: OpenPdf) => Promise<T>): P
       try {
         return new Uint8Array(await readFile(new URL(filename, cmapFolder())));
       } catch (error) {
-        installationFault = error;
+        machineFault = error;
         throw error;
       }
     }
   }
 
-  const { warn } = console;
-  console.warn = (message) => {
-    damaged ||= DAMAGE.test(String(message));
+  const noteFault = (fault: unknown): undefined => {
+    damaged ||= DAMAGE.test(String(fault));
+    if (/allocation failed/.test(String(fault))) machineFault = new RangeError('Memory ran out.');
   };
+  const { warn } = console;
+  console.warn = noteFault;
   try {
     const { getDocument, OPS, VerbosityLevel } = await loadLibrary();
     const task = getDocument({
@@ -73,12 +77,12 @@ async function open<T>(bytes: Uint8Array, read: (pdf: OpenPdf) => Promise<T>): P
     try {
       const document = await task.promise.catch((error) => Promise.reject(unreadable(error, bytes)));
       const takeDamage = () => {
-        if (installationFault) throw installationFault;
+        if (machineFault) throw machineFault;
         const found = damaged;
         damaged = false;
         return found;
       };
-      return await read({ document, operators: OPS, takeDamage });
+      return await read({ document, operators: OPS, takeDamage, noteFault });
     } finally {
       await task.destroy();
     }

@@ -5,16 +5,18 @@ import type { Line } from './lines.ts';
 import { BULLET, isTabular, paragraphText } from './paragraphs.ts';
 
 const NUMBERED = /^(\d{1,3}[.)])[ \t]+(?=\S)/;
-const MAX_CELL_LINES = 10;
+const MAX_CELL_CHARACTERS = 120;
 
 const inline = (plain: string): string => plain.replace(/[^\n\t]+/g, inlineText);
 
-/** Whether two short paragraphs stand side by side, as the cells of a row do when their text wraps. */
+const isCell = (lines: Line[]): boolean => lines.reduce((sum, { text }) => sum + text.length, 0) <= MAX_CELL_CHARACTERS;
+
+/** Whether two paragraphs stand side by side, as the cells of a row do when their text wraps. */
 function standsBeside(left: Line[], right: Line[]): boolean {
   const [last, first] = [left.at(-1), right[0]];
   if (!last || !first || left[0]?.depth || first.depth || last.direction !== first.direction) return false;
   const overlaps = first.baseline <= last.baseline + 1 && (right.at(-1)?.baseline ?? 0) >= (left[0]?.baseline ?? 0) - 1;
-  return overlaps && first.start > last.end && Math.max(left.length, right.length) <= MAX_CELL_LINES;
+  return overlaps && first.start > last.end && (isCell(left) || isCell(right));
 }
 
 /** The paragraphs as text, with the cells of a row joined by tabs. */

@@ -37,19 +37,27 @@ const COMMENTS = new Set([
   'Ink',
 ]);
 
-export async function readPage({ document, operators, takeDamage }: OpenPdf, number: number): Promise<Page> {
-  takeDamage();
-  const source = await document.getPage(number).catch(() => undefined);
-  if (!source) return { number, lines: [], direction: [1, 0], top: 0, bottom: 0, comments: [], isDamaged: true };
-  const lines = linesOf(await readGlyphs(source, operators));
-  const comments = (await source.getAnnotations())
+async function readContent({ document, operators }: OpenPdf, number: number) {
+  const source = await document.getPage(number);
+  const glyphs = await readGlyphs(source, operators);
+  const annotations = await source.getAnnotations();
+  source.cleanup();
+  return { glyphs, annotations, view: source.view };
+}
+
+export async function readPage(pdf: OpenPdf, number: number): Promise<Page> {
+  pdf.takeDamage();
+  const content = await readContent(pdf, number).catch(pdf.noteFault);
+  const isDamaged = pdf.takeDamage();
+  if (!content) return { number, lines: [], direction: [1, 0], top: 0, bottom: 0, comments: [], isDamaged: true };
+  const lines = linesOf(content.glyphs);
+  const comments = content.annotations
     .filter(({ subtype }) => COMMENTS.has(subtype))
     .map(({ contentsObj }) => oneLine(contentsObj?.str ?? '').trim())
     .filter((comment) => comment !== '');
-  source.cleanup();
 
   const direction = commonest(lines, (line) => line.direction) ?? [1, 0];
-  const [left = 0, lower = 0, right = 0, upper = 0] = source.view;
+  const [left = 0, lower = 0, right = 0, upper = 0] = content.view;
   const edges = [baselineAt(direction, left, lower), baselineAt(direction, right, upper)];
   return {
     number,
@@ -58,6 +66,6 @@ export async function readPage({ document, operators, takeDamage }: OpenPdf, num
     top: Math.min(...edges),
     bottom: Math.max(...edges),
     comments,
-    isDamaged: takeDamage(),
+    isDamaged,
   };
 }

@@ -106,7 +106,7 @@ async function convert(pdf: OpenPdf): Promise<Parsed> {
   };
 }
 
-export const parsePdf: Parser = ({ bytes }) => {
+export const parsePdf: Parser = async ({ bytes }) => {
   if (bytes.length === 0) throw new UnreadableFile('no-text', 'it is empty');
   return withPdf(bytes, convert);
 };

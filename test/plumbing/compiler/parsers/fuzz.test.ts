@@ -15,13 +15,10 @@ const fixture = (name) => fs.readFileSync(new URL(`../../../../fixtures/document
 /** A parser either refuses a file in its own words, or gives objects that read back as its text. */
 async function expectSound(name, bytes) {
   const parse = await formatOfPath(name).load();
-  let parsed;
-  try {
-    parsed = await parse({ bytes, options: {} });
-  } catch (error) {
-    if (error instanceof UnreadableFile) return;
-    throw error;
-  }
+  const parsed = await parse({ bytes, options: {} }).catch((error) => {
+    if (!(error instanceof UnreadableFile)) throw error;
+  });
+  if (!parsed) return;
   const { text, chunks } = await readDocument(name, bytes);
   expect(text).toBe(parsed.passages.map((passage) => passage.text).join(''));
   expect(text).toBe(normaliseText(text));

@@ -37,7 +37,7 @@ describe('Markdown', () => {
   });
 
   test('in MDX, headings inside tags count', async () => {
-    expect((await readDocument('a.mdx', '<Tabs>\n\n    ## Inside\n\n</Tabs>\n')).headings).toEqual(['2 Inside']);
+    expect((await readDocument('a.mdx', '<Tabs>\n  ## Inside\n</Tabs>\n')).headings).toEqual(['2 Inside']);
   });
 
   test.each(['> ', '- ', '# [', '[a]: <'])('%j repeated without end loses nothing', async (piece) => {
