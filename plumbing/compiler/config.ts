@@ -73,10 +73,7 @@ export const configSchema = z.strictObject({
   rules: z._default(z.array(ruleSchema), []),
   strictRules: z._default(z.boolean(), false),
   onParseError: z._default(z.enum(['fail', 'skip']), 'fail'),
-  context: z.prefault(
-    z.strictObject({ defaultProfile: z._default(z.enum(['agent', 'coding', 'chat', 'deep']), 'agent') }),
-    {},
-  ),
+  context: z.prefault(z.strictObject({ defaultProfile: z.optional(z.enum(['agent', 'coding', 'chat', 'deep'])) }), {}),
   package: z.prefault(z.strictObject({ includeOriginals: z._default(z.boolean(), false) }), {}),
   notes: z.optional(notesSchema),
   limits: z.prefault(limitsSchema, {}),

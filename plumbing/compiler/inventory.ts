@@ -22,6 +22,9 @@ const NAME = 'inventory-1';
 
 export const reuseKey = (hash: string, digest: string): string => `${hash} ${digest}`;
 
+/** No code for a skipped file is as long as an ID. */
+export const isArtifactId = (outcome: string): boolean => outcome.length === 64;
+
 export const outcomeOf = (entry: FileEntry): string => ('artifact' in entry ? entry.artifact.id : entry.skipped);
 
 export const standingKey = (entry: FileEntry): string =>

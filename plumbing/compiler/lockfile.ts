@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { stringify } from 'yaml';
 import * as z from 'zod/mini';
 import { LoreError, newerFormat } from '../../objects/errors.ts';
 import { SCHEMA_VERSION } from '../../objects/kinds/build.ts';
@@ -10,8 +9,7 @@ import { versionOf } from './parsers/format.ts';
 import { FORMATS } from './parsers/formats.ts';
 import type { Project } from './project.ts';
 import { COMPILER_REVISION } from './reading.ts';
-import { settingsText } from './settings-file.ts';
-import { parseYamlFile } from './yaml-file.ts';
+import { parseSettings, settingsText } from './settings-file.ts';
 
 export const LOCK_FILE = 'lore.lock';
 const LOCK_VERSION = 1;
@@ -35,20 +33,25 @@ const currentLockfile = (): Lockfile => ({
   semantic: null,
 });
 
-const render = (lockfile: Lockfile): string => HEADER + stringify(lockfile, { lineWidth: 0 });
+/** JSON values are YAML too, so a build that finds the file as it would write it loads no YAML parser. */
+function render({ parsers, ...rest }: Lockfile): string {
+  const lines = (values: object, indent: string) =>
+    Object.entries(values).map(([key, value]) => `${indent}${key}: ${JSON.stringify(value)}\n`);
+  return [HEADER, ...lines(rest, ''), 'parsers:\n', ...lines(parsers, '  ')].join('');
+}
 
 /** How `lore.lock` differs from what a build would write now, or `undefined` if it does not. */
 export async function lockfileDrift({ root }: Project): Promise<string | undefined> {
   const bytes = ifPresent(() => fs.readFileSync(join(root, LOCK_FILE)));
   if (!bytes) return 'it does not exist';
   const current = currentLockfile();
+  if (bytes.toString() === render(current)) return undefined;
   const text = await settingsText(LOCK_FILE, bytes).catch(() => '');
-  if (text === render(current)) return undefined;
   const version = Number(/^formatVersion: *(\d+)/m.exec(text)?.[1]);
   if (version > LOCK_VERSION) throw newerFormat(LOCK_FILE, version, LOCK_VERSION);
   let found: Lockfile;
   try {
-    found = parseYamlFile(LOCK_FILE, text, lockfileSchema);
+    found = await parseSettings(LOCK_FILE, text, lockfileSchema);
   } catch {
     return 'it is not a valid lockfile';
   }

@@ -91,7 +91,7 @@ export function resolveProject(root: string, config: Config): Project {
   const settings = {
     sources: [...new Set(sources.map((source) => source.mount))].sort(compareText),
     ...(config.rules.length > 0 && { rules: config.rules.map(resolveRule) }),
-    ...(defaultProfile !== 'agent' && { defaultProfile }),
+    ...(defaultProfile && { defaultProfile }),
     ...(Object.keys(notes).length > 0 && { notes }),
   };
   return { root, config, sources, name: String(config.name), settings };

@@ -1,3 +1,4 @@
+import { encodeValue } from '../../objects/codec.ts';
 import type { Build, Capability, Counts, Settings } from '../../objects/kinds/build.ts';
 import { FORMAT_VERSION, SCHEMA_VERSION } from '../../objects/kinds/build.ts';
 import type { FileEntry } from '../../objects/kinds/tree.ts';
@@ -21,6 +22,9 @@ export interface BuildHeader {
   name: string;
   settings: Settings;
 }
+
+export const sameHeader = (a: BuildHeader, b: BuildHeader): boolean =>
+  a.name === b.name && Buffer.compare(encodeValue(a.settings), encodeValue(b.settings)) === 0;
 
 /** The build object for `tree`. With a `base`, only the files that differ from it are read. */
 export async function describeBuild(

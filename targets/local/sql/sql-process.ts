@@ -1,4 +1,5 @@
 import { type ChildProcess, fork } from 'node:child_process';
+import { extname } from 'node:path';
 import { LoreError } from '../../../objects/errors.ts';
 import { type Job, MAX_MEMORY_BYTES, type Reply } from './protocol.ts';
 
@@ -39,7 +40,7 @@ export class SqlProcess {
   }
 
   async #start(): Promise<ChildProcess> {
-    const child = fork(new URL('./sql-child.ts', import.meta.url), {
+    const child = fork(new URL(`./sql-child${extname(import.meta.url)}`, import.meta.url), {
       execArgv: [],
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],

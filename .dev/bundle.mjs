@@ -1,0 +1,47 @@
+// Bundles the package into dist/: one flat folder, in which each command and parser loads only when it is used.
+import fs from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { build } from 'esbuild';
+
+export const ROOT = dirname(import.meta.dirname);
+const DIST = join(ROOT, 'dist');
+const INPUTS = ['objects', 'runtime', 'targets', 'plumbing', 'porcelain', '.dev', 'package.json'];
+
+/** Scripts that are started by their path. Each keeps its name, so a module finds one beside itself. */
+const ENTRIES = ['porcelain/lore.ts', 'plumbing/compiler/parsing/parse-worker.ts', 'targets/local/sql/sql-child.ts'];
+
+/** Bundled CommonJS libraries call `require` for Node's own modules. */
+const REQUIRE = 'const require = (name) => process.getBuiltinModule(name);';
+
+export async function bundle() {
+  fs.rmSync(DIST, { recursive: true, force: true });
+  await build({
+    absWorkingDir: ROOT,
+    entryPoints: ENTRIES.map((path) => ({ in: path, out: basename(path, '.ts') })),
+    outdir: DIST,
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node24',
+    mainFields: ['module', 'main'],
+    minifySyntax: true,
+    minifyWhitespace: true,
+    banner: { js: REQUIRE },
+    logLevel: 'warning',
+  });
+  fs.writeFileSync(join(DIST, '.built'), '');
+}
+
+function lastChange(path) {
+  const stats = fs.statSync(path);
+  if (!stats.isDirectory()) return stats.mtimeMs;
+  return Math.max(stats.mtimeMs, ...fs.readdirSync(path).map((name) => lastChange(join(path, name))));
+}
+
+export async function bundleIfStale() {
+  const built = fs.statSync(join(DIST, '.built'), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  if (INPUTS.some((input) => lastChange(join(ROOT, input)) > built)) await bundle();
+}
+
+if (import.meta.main) await bundle();

@@ -1,0 +1,56 @@
+import type { Command } from '../../plumbing/command/command.ts';
+
+export interface CommandEntry {
+  /** One word, or two. */
+  name: string;
+  aliases?: string[];
+  summary: string;
+  load(): Promise<Command>;
+}
+
+/** A command's module is loaded only when it runs. */
+function command(names: string | string[], summary: string, load: () => Promise<{ default: Command }>): CommandEntry {
+  const [name = '', ...aliases] = [names].flat();
+  return { name, aliases, summary, load: async () => (await load()).default };
+}
+
+/** Every command, in the order of `lore --help`. */
+export const COMMAND_GROUPS: { title: string; commands: CommandEntry[] }[] = [
+  {
+    title: 'Every day',
+    commands: [
+      command('plan', 'Show what a build would change', () => import('../lifecycle/plan-command.ts')),
+      command('build', 'Compile the sources and activate the build', () => import('../lifecycle/build-command.ts')),
+      command('rollback', 'Return to the build before', () => import('../lifecycle/rollback-command.ts')),
+    ],
+  },
+  {
+    title: 'Read a build',
+    commands: [
+      command('search', 'Find passages, each with its citation', () => import('../reading/search-command.ts')),
+      command('read', 'Print the text of a source', () => import('../reading/read-command.ts')),
+      command('outline', 'List the headings of a source', () => import('../reading/outline-command.ts')),
+    ],
+  },
+  {
+    title: 'History',
+    commands: [
+      command(
+        'status',
+        'Show the active build and whether it is fresh',
+        () => import('../lifecycle/status-command.ts'),
+      ),
+      command('diff', 'Compare two builds', () => import('../history/diff-command.ts')),
+      command('activate', 'Make a build the active one, and pin it', () => import('../lifecycle/activate-command.ts')),
+    ],
+  },
+  { title: 'Share and serve', commands: [] },
+  { title: 'Notes and wiki', commands: [] },
+  {
+    title: 'Set up',
+    commands: [command('init', 'Make a folder a project', () => import('../setup/init-command.ts'))],
+  },
+  { title: 'Plumbing, for scripts', commands: [] },
+];
+
+export const COMMANDS: CommandEntry[] = COMMAND_GROUPS.flatMap(({ commands }) => commands);

@@ -1,0 +1,4 @@
+import { bundleIfStale } from '../../.dev/bundle.mjs';
+
+/** Tests of commands run the bundle, as users do. */
+export default () => bundleIfStale();
