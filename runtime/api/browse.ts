@@ -4,6 +4,7 @@ import { joinPath, normalisePath } from '../../objects/names.ts';
 import type { Objects } from '../../objects/reader.ts';
 import { findEntry, listFolder, walkFiles } from '../../objects/tree-walk.ts';
 import type { BrowseEntry, BrowseRequest, Window } from '../contracts/catalogue.ts';
+import { authorshipOf } from '../model-written.ts';
 import { notFound, titleOf } from '../sources/find-source.ts';
 import { SKIP_MESSAGES } from '../warnings.ts';
 import type { OpenBuild } from './host.ts';
@@ -17,7 +18,8 @@ interface EntryAt {
 async function describeEntry(objects: Objects, { path, entry }: EntryAt): Promise<BrowseEntry> {
   if ('tree' in entry) return { path, kind: 'folder' };
   if ('skipped' in entry) return { path, kind: 'skipped', reason: SKIP_MESSAGES[entry.skipped] };
-  const { title, mediaType, size, tables } = await objects.read(entry.artifact);
+  const artifact = await objects.read(entry.artifact);
+  const { title, mediaType, size, tables } = artifact;
   const { status, authority, supersedes } = standingOf(entry);
   return {
     path,
@@ -28,6 +30,7 @@ async function describeEntry(objects: Objects, { path, entry }: EntryAt): Promis
     ...(tables.length > 0 && { tables: tables.length }),
     status,
     authority,
+    ...authorshipOf(artifact),
     ...(supersedes.length > 0 && { supersedes }),
   };
 }

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { described, locatorSchema, positive, provenanceFields, statusSchema } from './common.ts';
+import { described, locatorSchema, modelWrittenSchema, positive, provenanceFields, statusSchema } from './common.ts';
 
 export const DEFAULT_LISTED = 1000;
 export const MAX_LISTED = 10_000;
@@ -60,6 +60,7 @@ const entrySchema = z.object({
   bytes: z.optional(z.int()),
   tables: z.optional(described(z.int(), 'How many tables it holds, if any.')),
   status: z.optional(statusSchema),
+  modelWritten: modelWrittenSchema,
   authority: z.optional(z.int()),
   supersedes: z.optional(z.array(z.string())),
   reason: z.optional(described(z.string(), 'Why a file was skipped.')),

@@ -37,11 +37,16 @@ export const locatorSchema = z.object({
 });
 export type Locator = z.infer<typeof locatorSchema>;
 
+export const modelWrittenSchema = z.optional(
+  described(z.boolean(), 'A language model wrote this from other sources. Prefer those, and check it against them.'),
+);
+
 /** What the project's rules declare about a source. None of it says that the source is true. */
 export const standingFields = {
   status: statusSchema,
   authority: described(z.int(), 'From 0 to 100, as the project declares it. The default is 50.'),
   supersededBy: z.optional(z.array(z.string())),
+  modelWritten: modelWrittenSchema,
 };
 
 type Issue = z.core.$ZodIssue;

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { described, locatorSchema, positive, provenanceFields, statusSchema } from './common.ts';
+import { described, locatorSchema, modelWrittenSchema, positive, provenanceFields, statusSchema } from './common.ts';
 
 const path = described(
   z.string().check(z.minLength(1), z.maxLength(4096)),
@@ -38,6 +38,7 @@ export const sourceResultSchema = z.object({
   mediaType: z.string(),
   status: statusSchema,
   authority: z.int(),
+  modelWritten: modelWrittenSchema,
   text: z.string(),
   locator: locatorSchema,
   totalLines: described(z.int(), 'Of the whole normalised text.'),
@@ -50,6 +51,7 @@ export const outlineRequestSchema = z.strictObject({ path });
 export const outlineResultSchema = z.object({
   ...provenanceFields,
   title: z.string(),
+  modelWritten: modelWrittenSchema,
   headings: z.array(z.object({ title: z.string(), depth: z.int(), locator: locatorSchema })),
 });
 

@@ -14,6 +14,7 @@ export interface CataloguedDocument {
   status: Status;
   authority: number;
   supersededBy: string[];
+  modelWritten: boolean;
   /** Its passages are those from `first` up to `end`. */
   first: number;
   end: number;
@@ -33,13 +34,18 @@ type Row = [
   supersedes: string[],
   passageIds: number[],
   passageLengths: number[],
+  /** Null unless a model wrote the document. */
+  origin: [sources: unknown] | null,
 ];
 
 /** One JSON value for each document costs far less than a column for each field. */
 export const catalogueStatement = (prefix: string): Statement => ({
   sql: `SELECT '[' || id || ',' || json_quote(path) || ',' || json_quote(title) || ',' || json_quote(media_type) || ','
     || json_quote(format) || ',' || verbatim || ',' || json_quote(status) || ',' || authority || ',' || supersedes || ','
-    || passage_ids || ',' || passage_lengths || ']' AS document FROM ${prefix}documents ORDER BY path`,
+    || passage_ids || ',' || passage_lengths || ','
+    || CASE json_type(front_matter, '$.modelWritten') WHEN 'true'
+       THEN json_array(json_extract(front_matter, '$.sources')) ELSE 'null' END
+    || ']' AS document FROM ${prefix}documents ORDER BY path`,
 });
 
 /**
@@ -55,6 +61,8 @@ export class Catalogue {
   /** By row ID: the passage, or for a document's own row `~index`, which is negative. */
   readonly owners: Int32Array;
   readonly totalLength: number = 0;
+  /** By model-written document: the documents that it names as its sources. */
+  readonly writtenFrom = new Map<number, number[]>();
 
   constructor(sqlRows: SqlRow[]) {
     const rows = sqlRows.map((row) => jsonIn<Row>(row, 'document'));
@@ -70,7 +78,7 @@ export class Catalogue {
       for (const path of row[8]) successors.set(path, [...(successors.get(path) ?? []), row[1]]);
     }
     let end = 0;
-    for (const [id, path, title, mediaType, format, verbatim, status, authority, , ids, lengths] of rows) {
+    for (const [id, path, title, mediaType, format, verbatim, status, authority, , ids, lengths, origin] of rows) {
       const [index, first] = [this.documents.length, end];
       let length = 0;
       for (let at = 0; at < ids.length; at++) {
@@ -83,7 +91,7 @@ export class Catalogue {
       this.owners[id] = ~index;
       this.totalLength += length;
       const supersededBy = successors.get(path) ?? [];
-      const standing = { status, authority, supersededBy };
+      const standing = { status, authority, supersededBy, modelWritten: origin !== null };
       this.documents.push({
         index,
         id,
@@ -97,6 +105,17 @@ export class Catalogue {
         length,
         ...standing,
       });
+    }
+
+    let indexes: Map<unknown, number> | undefined;
+    for (const { index, modelWritten } of this.documents) {
+      if (!modelWritten) continue;
+      indexes ??= new Map(this.documents.map((document) => [document.path, document.index]));
+      const sources = [rows[index]?.[11]?.[0]].flat();
+      this.writtenFrom.set(
+        index,
+        sources.flatMap((path) => indexes?.get(path) ?? []),
+      );
     }
   }
 

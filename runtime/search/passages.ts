@@ -38,8 +38,9 @@ export async function bestDistinct(
 export const locatorOfPassage = ({ document, headingPath, place, line }: PassageAt, text: string): Locator =>
   locatorOf(document.path, { headingPath, place, lines: document.verbatim ? linesCovered(line, text) : undefined });
 
-export const standingOfDocument = ({ status, authority, supersededBy }: CataloguedDocument) => ({
+export const standingOfDocument = ({ status, authority, supersededBy, modelWritten }: CataloguedDocument) => ({
   status,
   authority,
   ...(supersededBy.length > 0 && { supersededBy }),
+  ...(modelWritten && { modelWritten }),
 });

@@ -4,6 +4,7 @@ import type { Catalogue, CataloguedDocument } from '../projection/catalogue.ts';
 import { type Instances, ROW } from '../projection/search-index.ts';
 import type { Evidence } from './evidence.ts';
 import type { DocumentFilter } from './filters.ts';
+import { modelWrittenFactors } from './model-written.ts';
 import { scoreClues } from './scores.ts';
 import { WEIGHTS } from './weights.ts';
 
@@ -85,6 +86,7 @@ export class Ranking {
   readonly #best: Int32Array;
   readonly #found: number[];
   readonly #totals: Float64Array;
+  readonly #modelWritten: Map<number, number>;
 
   constructor(catalogue: Catalogue, evidence: Evidence) {
     this.#catalogue = catalogue;
@@ -104,6 +106,11 @@ export class Ranking {
       this.#found.push(first);
     }
     this.#totals = this.#combine(passages.values, documents.values);
+    this.#modelWritten = modelWrittenFactors(catalogue, (document) => this.scoreOf(this.#best[document] ?? -1));
+    for (const [document, factor] of this.#modelWritten) {
+      const { first = 0, end = 0 } = catalogue.documents[document] ?? {};
+      for (let passage = first; passage < end; passage++) this.#totals[passage] = this.scoreOf(passage) * factor;
+    }
   }
 
   #combine(ofPassage: Float64Array, ofDocument: Float64Array): Float64Array {
@@ -151,7 +158,9 @@ export class Ranking {
 
   explain(passages: number[]): Explanation[] {
     const explanations = passages.map((passage): Explanation => {
-      return { matches: [], factors: factorsOf(this.#catalogue.documentOf(passage)) };
+      const document = this.#catalogue.documentOf(passage);
+      const modelWritten = this.#modelWritten.get(document.index);
+      return { matches: [], factors: { ...factorsOf(document), ...(modelWritten && { modelWritten }) } };
     });
     for (const clue of this.#evidence.clues) {
       const alone = scoreClues(this.#catalogue, [clue]);

@@ -21,6 +21,7 @@ export const WEIGHTS = {
   draft: 0.7,
   archived: 0.5,
   superseded: 0.4,
+  modelWritten: 0.7,
   /** Authority 0 and 100 take this much from a score and add this much to it. */
   authority: 0.5,
 };

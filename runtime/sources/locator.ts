@@ -47,12 +47,20 @@ export function citationOf(locator: Locator): string {
   return [relativePath + lines, ...places, ...(cellRange ? [cellRange] : [])].join(', ');
 }
 
+interface Labelled {
+  status: Status;
+  authority: number;
+  supersededBy?: string[] | undefined;
+  modelWritten?: boolean | undefined;
+}
+
 /** What a reader should know of a source's standing. Defaults say nothing. */
 export function labelsOf(
-  { status, authority, supersededBy }: { status: Status; authority: number; supersededBy?: string[] | undefined },
+  { status, authority, supersededBy, modelWritten }: Labelled,
   quote = (path: string) => path,
 ): string[] {
   return [
+    ...(modelWritten ? ['model-written'] : []),
     ...(status === 'active' ? [] : [status]),
     ...(supersededBy ? [`superseded by ${supersededBy.map((path) => quote(path)).join(', ')}`] : []),
     ...(authority === DEFAULT_AUTHORITY ? [] : [`authority ${authority}`]),

@@ -2,6 +2,7 @@ import { type ChunkAt, readLayout } from '../../objects/document.ts';
 import type { Objects } from '../../objects/reader.ts';
 import type { Provenance } from '../contracts/common.ts';
 import type { OutlineResult } from '../contracts/sources.ts';
+import { authorshipOf } from '../model-written.ts';
 import type { Source } from './find-source.ts';
 import { linesCovered, locatorOf } from './locator.ts';
 
@@ -23,5 +24,5 @@ export async function outline(objects: Objects, source: Source): Promise<Omit<Ou
     });
     return { title, depth, locator };
   });
-  return { title: source.title, headings };
+  return { title: source.title, ...authorshipOf(source.artifact), headings };
 }

@@ -5,6 +5,7 @@ import { standingOf } from '../../objects/kinds/tree.ts';
 import type { Objects } from '../../objects/reader.ts';
 import type { Provenance } from '../contracts/common.ts';
 import type { SourceRequest, SourceResult } from '../contracts/sources.ts';
+import { authorshipOf } from '../model-written.ts';
 import { notFound, type Source } from './find-source.ts';
 import { countLineFeeds, linesCovered, locatorOf } from './locator.ts';
 import { countLines } from './outline.ts';
@@ -103,6 +104,7 @@ export async function readSource(
     mediaType: artifact.mediaType,
     status,
     authority,
+    ...authorshipOf(artifact),
     text,
     locator: locatorOf(path, {
       headingPath: section?.headingPath,
