@@ -66,6 +66,19 @@ const limitsSchema = z.strictObject({
   parseMemoryMB: positive(2048),
 });
 
+/** For `lore wiki`. None of it enters a build. */
+const wikiSchema = z.strictObject({
+  folder: z._default(text, 'wiki'),
+  /** The base URL of an OpenAI-compatible API. There is no default. */
+  endpoint: z.optional(text),
+  model: z.optional(text),
+  include: z.optional(oneOrMore),
+  exclude: z.optional(oneOrMore),
+  contextTokens: positive(8192),
+  replyTokens: positive(2048),
+  timeoutSeconds: z._default(z.number().check(z.positive(), z.lte(86_400)), 180),
+});
+
 export const configSchema = z.strictObject({
   version: z.literal(CONFIG_VERSION),
   name: z.union([text, z.number()]),
@@ -77,6 +90,7 @@ export const configSchema = z.strictObject({
   package: z.prefault(z.strictObject({ includeOriginals: z._default(z.boolean(), false) }), {}),
   notes: z.optional(notesSchema),
   limits: z.prefault(limitsSchema, {}),
+  wiki: z.prefault(wikiSchema, {}),
 });
 
 export type Config = z.infer<typeof configSchema>;
