@@ -6,13 +6,23 @@ import {
   buildListSchema,
   sourceListSchema,
   windowFields,
+  windowResultFields,
 } from '../contracts/catalogue.ts';
+import { described } from '../contracts/common.ts';
 import { contextBundleSchema, contextRequestSchema } from '../contracts/context.ts';
 import { searchRequestSchema, searchResultSchema } from '../contracts/search.ts';
 import { sourceRequestSchema, sourceResultSchema } from '../contracts/sources.ts';
+import {
+  tableDescriptionSchema,
+  tableListSchema,
+  tableNameSchema,
+  tableQueryRequestSchema,
+  tableQueryResultSchema,
+} from '../contracts/tables.ts';
 import { browse, listSources } from './browse.ts';
 import { describeBuild, listBuilds } from './describe.ts';
 import { operation } from './operation.ts';
+import { windowOf } from './window.ts';
 
 const windowSchema = z.strictObject(windowFields);
 
@@ -58,6 +68,32 @@ export const OPERATIONS = {
     input: browseRequestSchema,
     output: browseResultSchema,
     answer: browse,
+  }),
+  listTables: operation({
+    summary: 'List the tables, with their columns.',
+    input: windowSchema,
+    output: z.extend(tableListSchema, windowResultFields),
+    async answer({ runtime }, window) {
+      const { items, extent } = windowOf((await runtime.listTables()).tables, window);
+      return { tables: items, ...extent };
+    },
+  }),
+  describeTable: operation({
+    summary: 'Describe a table: its columns, their statistics, and its first rows.',
+    input: z.strictObject({ table: tableNameSchema }),
+    output: tableDescriptionSchema,
+    answer: ({ runtime }, { table }) => runtime.describeTable(table),
+  }),
+  queryTable: operation({
+    summary: 'Run one read-only SELECT over the tables.',
+    input: z.extend(tableQueryRequestSchema, {
+      table: z.optional(described(z.string(), 'A table that must exist. The query may read others too.')),
+    }),
+    output: tableQueryResultSchema,
+    async answer({ runtime }, { table, ...request }) {
+      if (table !== undefined) await runtime.describeTable(table);
+      return runtime.queryTable(request);
+    },
   }),
 };
 

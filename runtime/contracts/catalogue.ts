@@ -9,7 +9,7 @@ export const windowFields = {
   limit: z.optional(described(positive.check(z.lte(MAX_LISTED)), `The most items to list. Default ${DEFAULT_LISTED}.`)),
 };
 
-const windowResultFields = {
+export const windowResultFields = {
   total: described(z.int(), 'The length of the whole list.'),
   nextOffset: z.optional(described(z.int(), 'Present when the list goes on.')),
 };

@@ -22,6 +22,7 @@ export const sourceRequestSchema = z.strictObject({
   cell: z.optional(described(positive, 'A notebook cell.')),
   turn: z.optional(described(positive, 'A turn of a conversation.')),
   sheet: z.optional(z.string()),
+  cellRange: z.optional(described(z.string(), 'Cells of a spreadsheet, such as B2:D9. It gives their rows.')),
   heading: z.optional(
     described(
       z.union([z.string(), z.array(z.string()).check(z.minLength(1))]),

@@ -1,7 +1,7 @@
 import { requestFromQuery } from '../api/from-query.ts';
 import type { ServedBuilds } from '../api/served-builds.ts';
 import type { Tool } from './tool.ts';
-import { buildInfo, listSources, readSource } from './tools.ts';
+import { buildInfo, listSources, listTables, readSource } from './tools.ts';
 
 /** A tool's answer under a URI. Its query string takes the tool's other fields, such as `cursor`. */
 interface Resource {
@@ -30,6 +30,13 @@ const ALL: Resource[] = [
     description: listSources.description,
     mimeType: JSON_TYPE,
     tool: listSources,
+  },
+  {
+    uri: 'lore://project/tables',
+    name: 'tables',
+    description: 'Every table of the active build, with its columns.',
+    mimeType: JSON_TYPE,
+    tool: listTables,
   },
   {
     uri: 'lore://source/{artifactId}',

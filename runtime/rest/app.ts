@@ -80,13 +80,14 @@ export function createApp(options: AppOptions): Hono {
     const detail = isTrusted && { version, buildId: buildIdOf(link), sourceState };
     return Response.json({ status: 'ok', ...detail }, { headers });
   });
-  for (const route of ROUTES) {
+  for (const route of Object.values(ROUTES)) {
     app.on(route.method, patternOf(route), async (context) => {
       const result = await OPERATIONS[route.operation].call(builds, await requestOf(context, route));
       return Response.json(result, { headers });
     });
   }
-  for (const route of ROUTES) {
+  // The last first, since `/v1/tables/{table}` also matches the path of its query.
+  for (const route of Object.values(ROUTES).toReversed()) {
     app.all(patternOf(route), ({ req }) => {
       const error = invalid(`${req.path} does not take ${req.method}.`, `Use ${route.method}.`);
       return failureResponse(error, { status: 405, headers: { allow: route.method } });

@@ -28,7 +28,7 @@ const responses = (result: z.ZodMiniType) => ({
   default: { $ref: '#/components/responses/Failure' },
 });
 
-function describeRoute({ operation, method, path }: Route) {
+function describeRoute(operationId: string, { operation, method, path }: Route) {
   const { summary, input, output } = OPERATIONS[operation];
   const inPath = PATH_FIELD.exec(path)?.[1];
   const { properties = {}, required = [] } = jsonSchemaOf(input);
@@ -42,7 +42,7 @@ function describeRoute({ operation, method, path }: Route) {
     }));
   const body = z.strictObject(Object.fromEntries(Object.entries(input.shape).filter(([name]) => name !== inPath)));
   return {
-    operationId: ROUTES.find((route) => route.operation === operation)?.path === path ? operation : `${operation}ById`,
+    operationId,
     summary,
     ...(parameters.length > 0 && { parameters }),
     ...(method === 'POST' && { requestBody: { required: true, ...asJson(jsonSchemaOf(body)) } }),
@@ -64,7 +64,10 @@ export function openApiDocument() {
     paths: {
       '/health': { get: health },
       ...Object.fromEntries(
-        ROUTES.map((route) => [route.path, { [route.method.toLowerCase()]: describeRoute(route) }]),
+        Object.entries(ROUTES).map(([id, route]) => [
+          route.path,
+          { [route.method.toLowerCase()]: describeRoute(id, route) },
+        ]),
       ),
     },
     components: {

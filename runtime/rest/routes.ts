@@ -1,14 +1,18 @@
 /** A `{field}` in a path is that field of the request. The other fields go in the query or, for POST, in the body. */
-export const ROUTES = [
-  { operation: 'describeBuild', method: 'GET', path: '/v1/build' },
-  { operation: 'listBuilds', method: 'GET', path: '/v1/builds' },
-  { operation: 'search', method: 'POST', path: '/v1/search' },
-  { operation: 'contextForTask', method: 'POST', path: '/v1/context' },
-  { operation: 'listSources', method: 'GET', path: '/v1/sources' },
-  { operation: 'readSource', method: 'GET', path: '/v1/sources/{path}' },
-  { operation: 'browse', method: 'GET', path: '/v1/browse' },
-] as const;
+export const ROUTES = {
+  describeBuild: { operation: 'describeBuild', method: 'GET', path: '/v1/build' },
+  listBuilds: { operation: 'listBuilds', method: 'GET', path: '/v1/builds' },
+  search: { operation: 'search', method: 'POST', path: '/v1/search' },
+  contextForTask: { operation: 'contextForTask', method: 'POST', path: '/v1/context' },
+  listSources: { operation: 'listSources', method: 'GET', path: '/v1/sources' },
+  readSource: { operation: 'readSource', method: 'GET', path: '/v1/sources/{path}' },
+  browse: { operation: 'browse', method: 'GET', path: '/v1/browse' },
+  listTables: { operation: 'listTables', method: 'GET', path: '/v1/tables' },
+  describeTable: { operation: 'describeTable', method: 'GET', path: '/v1/tables/{table}' },
+  queryNamedTable: { operation: 'queryTable', method: 'POST', path: '/v1/tables/{table}/query' },
+  queryTable: { operation: 'queryTable', method: 'POST', path: '/v1/query' },
+} as const;
 
-export type Route = (typeof ROUTES)[number];
+export type Route = (typeof ROUTES)[keyof typeof ROUTES];
 
 export const PATH_FIELD = /\{(\w+)\}/;

@@ -6,6 +6,7 @@ import type { Objects } from '../../objects/reader.ts';
 import type { Provenance } from '../contracts/common.ts';
 import type { SourceRequest, SourceResult } from '../contracts/sources.ts';
 import { authorshipOf } from '../model-written.ts';
+import { textOfCells } from './cell-range.ts';
 import { notFound, type Source } from './find-source.ts';
 import { countLineFeeds, linesCovered, locatorOf } from './locator.ts';
 import { countLines } from './outline.ts';
@@ -71,9 +72,10 @@ function endOfPiece(text: string, start: number, most: number): number {
 
 export async function readSource(
   objects: Objects,
-  { path, entry, artifact, title }: Source,
+  source: Source,
   request: SourceRequest,
 ): Promise<Omit<SourceResult, keyof Provenance>> {
+  const { path, entry, artifact, title } = source;
   const layout = await readLayout(objects, artifact);
   const totalLines = await countLines(objects, layout.chunks);
   const { start = 1, end = Number.POSITIVE_INFINITY } = request.lines ?? {};
@@ -89,9 +91,12 @@ export async function readSource(
     .filter((chunk) => isInPlace(chunk) && chunk.line <= end && chunk.line + chunk.lines >= start);
 
   const firstLine = chunks[0]?.line ?? start;
-  const whole = await textOfChunks(objects, chunks);
+  const { cellRange, offset = 0, maxCharacters = Number.POSITIVE_INFINITY } = request;
+  const whole =
+    cellRange === undefined
+      ? await textOfChunks(objects, chunks)
+      : await textOfCells(objects, source, chunks, { cellRange, enough: offset + maxCharacters });
   const selected = whole.slice(skipLines(whole, start - firstLine), skipLines(whole, end - firstLine + 1));
-  const { offset = 0, maxCharacters = selected.length } = request;
   const nextOffset = endOfPiece(selected, offset, maxCharacters);
   const text = selected.slice(offset, nextOffset);
 
@@ -106,11 +111,14 @@ export async function readSource(
     authority,
     ...authorshipOf(artifact),
     text,
-    locator: locatorOf(path, {
-      headingPath: section?.headingPath,
-      place: place ? { ...place, attributes: {} } : section?.place,
-      lines,
-    }),
+    locator: {
+      ...locatorOf(path, {
+        headingPath: section?.headingPath,
+        place: place ? { ...place, attributes: {} } : section?.place,
+        lines,
+      }),
+      ...(cellRange !== undefined && { cellRange }),
+    },
     totalLines,
     truncated,
     ...(truncated && { nextOffset }),

@@ -1,6 +1,7 @@
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { Client as OldClient } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport as OldTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import ExcelJS from 'exceljs';
 import { encode } from 'gpt-tokenizer';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { estimateTokens } from '../../../runtime/context/tokens.ts';
@@ -53,6 +54,9 @@ describe.each(Object.keys(CLIENTS))('a %s client', (protocol) => {
       'lore_search',
       'lore_context_for_task',
       'lore_read_source',
+      'lore_list_tables',
+      'lore_describe_table',
+      'lore_query_table',
       'lore_browse',
     ]);
     expect(tools.filter(({ annotations }) => !annotations.readOnlyHint)).toEqual([]);
@@ -63,6 +67,9 @@ describe.each(Object.keys(CLIENTS))('a %s client', (protocol) => {
     ['lore_search', { query: 'gifts' }, 'Store credit only.'],
     ['lore_context_for_task', { task: 'refund a gift' }, 'Store credit only.'],
     ['lore_read_source', { path: 'docs/refunds.md', heading: 'Gifts' }, 'Store credit only.'],
+    ['lore_list_tables', {}, 'prices.csv'],
+    ['lore_describe_table', { table: 'prices' }, 'teapot'],
+    ['lore_query_table', { sql: 'SELECT sum(price) AS total FROM prices' }, '[[42]]'],
     ['lore_browse', { path: 'docs' }, 'docs/refunds.md'],
   ])('gets all of %s in either form', async (name, request, expected) => {
     const { call, ids } = await connect([FILES], protocol);
@@ -86,13 +93,35 @@ describe.each(Object.keys(CLIENTS))('a %s client', (protocol) => {
 
 test('the locator of any hit leads to its text', async () => {
   const { call } = await connect([FILES]);
-  for (const query of ['gifts', 'seaplane']) {
+  for (const query of ['gifts', 'seaplane', 'teapot']) {
     const [{ locator, text }] = (await call('lore_search', { query })).data.hits;
     expect((await call('lore_read_source', { locator })).data.text).toContain(text);
   }
 });
 
+test('a range of cells gives its rows, under their numbers in the sheet', async () => {
+  const workbook = new ExcelJS.Workbook();
+  workbook.addWorksheet('Notes').addRow(['Ask the harbour master.']);
+  workbook
+    .addWorksheet('Fees')
+    .addRows([['Fees for 2026'], [], ['berth', 'fee', 'deposit'], ...range(3000).map((n) => [`B|${n}`, n, 2 * n])]);
+  const { call, pages } = await connect([{ 'fees.xlsx': await workbook.xlsx.writeBuffer() }]);
+  const read = (request) => call('lore_read_source', { path: 'fees.xlsx', ...request });
+  expect((await read({ sheet: 'Fees', cellRange: 'A2004:B2005' })).data).toMatchObject({
+    text: '| Row | berth (A) | fee (B) |\n| --- | --- | --- |\n| 2004 | B\\|2000 | 2000 |\n| 2005 | B\\|2001 | 2001 |\n',
+    locator: { sheet: 'Fees', cellRange: 'A2004:B2005' },
+  });
+  expect((await read({ sheet: 'Notes', cellRange: 'A1' })).data.text).toContain('harbour master');
+  expect((await read({ cellRange: 'A1' })).text).toMatch(/Name one of Notes, Fees/);
+  expect((await read({ sheet: 'Fees', cellRange: 'Z1' })).text).toMatch(/nothing in Z1/);
+
+  const [{ locator }] = (await call('lore_list_tables')).data.tables;
+  const whole = (await pages('lore_read_source', { locator, budget: 30_000 })).map(({ data }) => data.text).join('');
+  expect(whole.match(/^\| \d+ \| B/gm)).toHaveLength(3000);
+});
+
 test.each([
+  ['lore_query_table', { sql: 'SELECT cost FROM prices' }, /prices has "item", "price"/],
   ['lore_read_source', { path: 'refunds.md' }, /LORE_E_NOT_FOUND.*lore_browse/s],
   ['lore_read_source', {}, /Give `path`/],
   ['lore_search', { q: 'gifts' }, /`query` must be a string/],
@@ -109,9 +138,11 @@ describe('budgets', () => {
   test.each([
     ['lore_read_source', { path: 'long.md' }, ({ text }) => [text]],
     ['lore_browse', { path: 'long.md' }, ({ headings }) => headings],
+    ['lore_query_table', { sql: 'SELECT * FROM log' }, ({ rows }) => rows],
     ['lore_search', { query: 'harbour', limit: 100 }, ({ hits }) => hits],
   ])('the pages of %s fit, and join to the whole', async (name, request, itemsOf) => {
-    const { pages, call } = await connect([{ 'long.md': LONG }]);
+    const log = ['day,note', ...range(900).map((n) => `${n},the vessel left berth ${n} at dawn`)].join('\n');
+    const { pages, call } = await connect([{ 'long.md': LONG, 'log.csv': log }]);
     const all = await pages(name, request);
     expect(all.length).toBeGreaterThan(1);
     for (const page of all) expect(tokensOf(page)).toBeLessThanOrEqual(8000);

@@ -12,6 +12,7 @@ const NEW = {
   'docs/100% ü #1?.md': '# Odd\n',
   'docs/a%20b.md': '# Escaped\n',
 };
+const PRICES = { 'prices.csv': 'item,price\nteapot,12\nkettle,30\n' };
 
 describe('routes', () => {
   test('every answer names its build and source state', async () => {
@@ -31,6 +32,17 @@ describe('routes', () => {
         body: { buildId: ids[1], sourceState: 'clean' },
       });
     }
+  });
+
+  test('tables are listed, described and queried', async () => {
+    const { call } = await memoryApp([PRICES]);
+    const [{ id }] = (await call('/v1/tables')).body.tables;
+    expect((await call(`/v1/tables/${id}`)).body.rowCount).toBe(2);
+    const sql = 'SELECT sum(price) FROM prices';
+    for (const path of [`/v1/tables/${id}/query`, '/v1/query'])
+      expect((await call(path, { sql })).body.rows).toEqual([[42]]);
+    expect((await call('/v1/tables/absent/query', { sql })).status).toBe(404);
+    expect((await call('/v1/query', { sql: 'DROP TABLE prices' })).status).toBe(400);
   });
 
   test('a path may be escaped whole or step by step', async () => {
