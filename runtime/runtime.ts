@@ -28,7 +28,8 @@ import { search } from './search/search.ts';
 import { findSource } from './sources/find-source.ts';
 import { outline } from './sources/outline.ts';
 import { readSource } from './sources/read-source.ts';
-import { describeTable, listTables, referToTables } from './tables/describe.ts';
+import { describeTable, listTables } from './tables/describe.ts';
+import { referToTables } from './tables/references.ts';
 import type { QueryEngine } from './tables/sql/engine.ts';
 
 /** What one build answers. Every surface calls this, and every method checks its request. */
@@ -73,7 +74,10 @@ export function createRuntime({
       const request = parseRequest(contextRequestSchema, input);
       const sources = { provenance, build: await objects.read(build), objects, working };
       return withIndex((index) =>
-        assembleContext({ ...sources, index, tablesOf: (paths) => referToTables(index, objects, paths) }, request),
+        assembleContext(
+          { ...sources, index, tablesOf: (paths) => referToTables({ index, objects }, paths, request) },
+          request,
+        ),
       );
     },
     async readSource(input) {

@@ -49,10 +49,11 @@ const explanationSchema = z.object({
 });
 
 const hitSchema = z.object({
-  id: described(z.string(), "The chunk's ID."),
+  id: described(z.string(), "The chunk's ID, or for rows of a table their page's."),
   text: z.string(),
   score: described(z.number(), 'Orders the hits of one query. It is no measure of confidence or truth.'),
   locator: locatorSchema,
+  table: z.optional(described(z.string(), 'For rows of a table, its SQL name.')),
   title: z.string(),
   ...standingFields,
   snippet: z.object({

@@ -17,7 +17,7 @@ export interface Candidate {
 export const rounded = (score: number): number => Number(score.toPrecision(6));
 
 /** Factors multiply, because raw scores differ by orders of magnitude between collections. */
-function factorsOf({ status, authority, supersededBy }: CataloguedDocument) {
+export function factorsOf({ status, authority, supersededBy }: CataloguedDocument) {
   return {
     status: status === 'active' ? 1 : WEIGHTS[status],
     authority: 1 + (WEIGHTS.authority * (authority - DEFAULT_AUTHORITY)) / DEFAULT_AUTHORITY,

@@ -34,7 +34,7 @@ export interface Scores {
   documents: Tally;
 }
 
-const rarity = (holders: number, all: number): number => Math.log(1 + (all - holders + 0.5) / (holders + 0.5));
+export const rarity = (holders: number, all: number): number => Math.log(1 + (all - holders + 0.5) / (holders + 0.5));
 
 /**
  * BM25F, for each passage and for each whole document. Instances are counted in whole numbers and clues are added in

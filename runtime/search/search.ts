@@ -3,6 +3,7 @@ import type { Provenance } from '../contracts/common.ts';
 import { DEFAULT_HITS, type SearchHit, type SearchRequest, type SearchResult } from '../contracts/search.ts';
 import type { SearchIndex } from '../projection/search-index.ts';
 import { titleOf } from '../sources/find-source.ts';
+import { withRowHits } from '../tables/search/row-hits.ts';
 import { bestDistinct, locatorOfPassage, standingOfDocument } from './passages.ts';
 import { parseQuery } from './query.ts';
 import { rounded } from './ranking.ts';
@@ -18,12 +19,13 @@ export async function search(
   request: SearchRequest,
 ): Promise<Omit<SearchResult, keyof Provenance>> {
   const query = parseQuery(request.query);
-  const { evidence, ranking, passages, notices } = await retrieve(index, query, request);
+  const retrieval = await retrieve(index, query, request);
+  const { evidence, ranking, passages } = retrieval;
   const best = await bestDistinct(index, ranking, passages, request.limit ?? DEFAULT_HITS);
   const explanations = request.explain ? ranking.explain(best.map(({ passage }) => passage)) : [];
   const worth = worthOfTerms(query, evidence.counts);
 
-  const hits = await Promise.all(
+  const passageHits = await Promise.all(
     best.map(async (found, rank): Promise<SearchHit> => {
       const { text } = await objects.read(found.chunk);
       const duplicates = found.copies.slice(0, MAX_DUPLICATES_LISTED).map((copy) => locatorOfPassage(copy, text));
@@ -40,6 +42,8 @@ export async function search(
       };
     }),
   );
-  const suggestion = await suggestSpelling({ index, objects }, request.query, query, evidence.counts);
+  const { hits, notices, known } = await withRowHits({ index, objects }, { request, query, retrieval }, passageHits);
+  const counts = new Map([...evidence.counts, ...known.map((term) => [term, 1] as const)]);
+  const suggestion = await suggestSpelling({ index, objects }, request.query, query, counts);
   return { hits, ...(suggestion !== undefined && { suggestion }), ...(notices.length > 0 && { notices }) };
 }

@@ -1,10 +1,9 @@
 import { cellAddress, columnLetters, formulaText } from '../../objects/cell-address.ts';
-import type { Cell, Column, Page, Table } from '../../objects/kinds/table.ts';
+import type { Cell, Column, Table } from '../../objects/kinds/table.ts';
 import type { Link } from '../../objects/link.ts';
 import { baseName } from '../../objects/names.ts';
 import type { Objects } from '../../objects/reader.ts';
 import type { Locator, Provenance } from '../contracts/common.ts';
-import type { TableReference } from '../contracts/context.ts';
 import type { LoreTable, QueryValue, TableDescription } from '../contracts/tables.ts';
 import type { SearchIndex } from '../projection/search-index.ts';
 import { standingOfDocument } from '../search/passages.ts';
@@ -14,8 +13,6 @@ import { firstPage, sourceRows } from './pages.ts';
 import { type CataloguedTable, findTable, tablesOf } from './table-catalogue.ts';
 
 const SAMPLE_ROWS = 5;
-const REFERENCE_ROWS = 2;
-const MAX_REFERENCES = 12;
 const MAX_SAMPLE_LENGTH = 200;
 
 export const locatorOfTable = (path: string, { sheet, cellRange }: Pick<Table, 'sheet' | 'cellRange'>): Locator => ({
@@ -42,32 +39,14 @@ export async function listTables(index: SearchIndex, objects: Objects): Promise<
   return Promise.all((await tablesOf(index)).map(async (found) => summaryOf(found, await objects.read(found.link))));
 }
 
-function sampleOf(cell: Cell): QueryValue {
+function shortValue(cell: Cell): QueryValue {
   if (typeof cell === 'boolean') return Number(cell);
   const isLong = typeof cell === 'string' && cell.length > MAX_SAMPLE_LENGTH;
   return isLong ? `${cell.slice(0, MAX_SAMPLE_LENGTH).toWellFormed()}…` : cell;
 }
 
-const sampleOfPage = (page: Page | undefined, rows: number): QueryValue[][] =>
-  (page?.rows ?? []).slice(0, rows).map((row) => row.map(sampleOf));
-
-/** The tables of the files at `paths`, in that order, as a context bundle points to them. */
-export async function referToTables(index: SearchIndex, objects: Objects, paths: string[]): Promise<TableReference[]> {
-  const byPath = Map.groupBy(await tablesOf(index), ({ path }) => path);
-  const wanted = paths.flatMap((path) => byPath.get(path) ?? []).slice(0, MAX_REFERENCES);
-  return Promise.all(
-    wanted.map(async ({ sqlName, path, link }) => {
-      const table = await objects.read(link);
-      return {
-        sqlName,
-        columns: table.columns.map(({ name, type }) => ({ name, type })),
-        rowCount: table.rowCount,
-        sampleRows: sampleOfPage(await firstPage(objects, table), REFERENCE_ROWS),
-        locator: locatorOfTable(path, table),
-      };
-    }),
-  );
-}
+export const sampleOf = (rows: Cell[][] | undefined, count: number): QueryValue[][] =>
+  (rows ?? []).slice(0, count).map((row) => row.map(shortValue));
 
 export async function describeTable(
   index: SearchIndex,
@@ -98,7 +77,7 @@ export async function describeTable(
     ...summaryOf(found, table),
     aliases: found.aliases,
     columns,
-    sample: sampleOfPage(page, SAMPLE_ROWS),
+    sample: sampleOf(page?.rows, SAMPLE_ROWS),
     warnings: (await findSource(objects, build, found.path)).artifact.warnings,
   };
 }

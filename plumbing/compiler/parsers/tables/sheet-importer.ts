@@ -54,10 +54,9 @@ export class SheetImporter {
       );
     }
     const descriptions = layouts.map((layout) => ({ area: layout.area, lines: this.#import(sheet, layout, options) }));
-    const texts = [...looseText(sheet.grid, layouts), ...descriptions].sort(
-      (a, b) => a.area.top - b.area.top || a.area.left - b.area.left,
-    );
-    for (const [index, text] of [...texts, ...(sheet.remarks ?? [])].entries()) this.#addText(sheet, text, index === 0);
+    // Tables come first, because a search that matches only a file's name answers with its opening.
+    const texts = [...descriptions, ...looseText(sheet.grid, layouts), ...(sheet.remarks ?? [])];
+    for (const [index, text] of texts.entries()) this.#addText(sheet, text, index === 0);
   }
 
   finish(): Parsed {
