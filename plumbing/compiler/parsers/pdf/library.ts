@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import { setImmediate } from 'node:timers/promises';
 import type { PDFDocumentProxy } from 'pdfjs-dist';
 import { UnreadableFile } from '../parser.ts';
 
@@ -63,6 +64,8 @@ async function open<T>(bytes: Uint8Array, read: (pdf: OpenPdf) => Promise<T>): P
   };
   const { warn } = console;
   console.warn = noteFault;
+  // pdf.js fetches objects ahead of need, and nothing awaits the damaged ones.
+  process.on('unhandledRejection', noteFault);
   try {
     const { getDocument, OPS, VerbosityLevel } = await loadLibrary();
     const task = getDocument({
@@ -87,6 +90,8 @@ async function open<T>(bytes: Uint8Array, read: (pdf: OpenPdf) => Promise<T>): P
       await task.destroy();
     }
   } finally {
+    await setImmediate();
+    process.off('unhandledRejection', noteFault);
     console.warn = warn;
   }
 }

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import * as fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { MAX_CHUNK_BYTES } from '../../../../plumbing/compiler/chunking.ts';
 import { formatOfPath } from '../../../../plumbing/compiler/parsers/formats.ts';
 import { normaliseText } from '../../../../plumbing/compiler/parsers/normalise-text.ts';
@@ -10,6 +10,8 @@ import { partsOf, zipOf } from '../../../support/office-files.ts';
 import { drawn, pdfOf } from '../../../support/pdf-files.ts';
 
 const settings = { seed: Number(process.env.LORE_FUZZ_SEED ?? 1), numRuns: Number(process.env.LORE_FUZZ_RUNS ?? 25) };
+vi.setConfig({ testTimeout: 120_000 + settings.numRuns * 1000 });
+
 const fixture = (name) => fs.readFileSync(new URL(`../../../../fixtures/documents/${name}`, import.meta.url));
 
 /** A parser either refuses a file in its own words, or gives objects that read back as its text. */
