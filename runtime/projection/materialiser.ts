@@ -98,6 +98,11 @@ export class Materialiser {
     for (const id of unused.sort((a, b) => a - b)) this.#remove('passages', id);
   }
 
+  /** Has `writeTables` bring the tables at `path` in line with these objects, though the file is not applied. */
+  reviseTables(path: string, tables: string[]): void {
+    this.#tables.note(path, tables);
+  }
+
   /** Writes the tables of the files that were added and applied. Call it once, after them all. */
   writeTables(pause: Pause = () => {}): Promise<void> {
     return this.#tables.finish(pause);

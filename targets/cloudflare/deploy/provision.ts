@@ -1,0 +1,104 @@
+import { LoreError } from '../../../objects/errors.ts';
+import { Account, type Resources } from '../api/account.ts';
+import { type ApiClient, ifFound } from '../api/client.ts';
+import { RemoteDatabase } from '../api/database.ts';
+import { CONTROL_TABLES, refuseNewerTarget, TARGET_FORMAT } from '../storage/schema.ts';
+import { digestOf } from './plan.ts';
+import { readState } from './state.ts';
+import { packPrefix, type Target } from './target.ts';
+import { issueToken } from './token.ts';
+
+export type ResourceNames = Omit<Resources, 'databaseId'>;
+
+/** What an account already has under the names that a target wants. */
+export interface Survey {
+  names: ResourceNames;
+  databaseId: string | undefined;
+  hasBucket: boolean;
+  hasWorker: boolean;
+}
+
+/** The strictest of the three rules for names, which is R2's. */
+export const isResourceName = (name: string): boolean => /^[a-z0-9][a-z0-9-]{1,61}[a-z0-9]$/.test(name);
+
+const taken = (message: string, flag: string) =>
+  new LoreError('LORE_E_INVALID_ARGUMENT', message, `Choose another name with ${flag}. Nothing was changed.`);
+
+/** Only reads. It refuses to adopt a Worker that is not Lorepack's, or a database that serves another project. */
+export async function surveyAccount(client: ApiClient, names: ResourceNames, project: string): Promise<Survey> {
+  const account = new Account(client, names.accountId);
+  const bindings = await account.workerBindings(names.worker);
+  if (bindings && !bindings.includes('LORE_DATABASE')) {
+    throw taken(`The account has a Worker named ${names.worker} that is not Lorepack's.`, '--worker');
+  }
+  const databaseId = await account.findDatabase(names.database);
+  if (databaseId !== undefined) {
+    const database = new RemoteDatabase(client, names.accountId, databaseId);
+    const [tables = []] = await database.read([{ sql: "SELECT 1 FROM sqlite_master WHERE name = 'lore_target'" }]);
+    const [[row] = []] = await database.read(tables.map(() => ({ sql: 'SELECT * FROM lore_target' })));
+    refuseNewerTarget(row?.format);
+    if (row && row.project !== project) {
+      throw taken(
+        `The database ${names.database} serves the project "${row.project}", not "${project}".`,
+        '--database',
+      );
+    }
+  }
+  return { names, databaseId, hasBucket: await account.hasBucket(names.bucket), hasWorker: bindings !== undefined };
+}
+
+/** Rejects unless D1 runs what a slot needs. Nothing is stored. */
+async function checkCapabilities(database: RemoteDatabase): Promise<void> {
+  const probe = "CREATE VIRTUAL TABLE IF NOT EXISTS lore_probe USING fts5(text, content='', contentless_delete=1)";
+  await database.run([{ sql: probe }, { sql: 'DROP TABLE lore_probe' }, { sql: "SELECT '[1]' ->> 0" }]);
+}
+
+/** Makes what is missing, and is safe to run again. A token is issued last, and only if the target has none. */
+export async function provision(
+  client: ApiClient,
+  survey: Survey,
+  { project, script, onSubdomain }: { project: string; script: string; onSubdomain: boolean },
+): Promise<{ resources: Resources; token: string | undefined }> {
+  const { names } = survey;
+  const account = new Account(client, names.accountId);
+  const resources = { ...names, databaseId: survey.databaseId ?? (await account.createDatabase(names.database)) };
+  if (!survey.hasBucket) await account.createBucket(names.bucket);
+  const database = new RemoteDatabase(client, names.accountId, resources.databaseId);
+  await checkCapabilities(database);
+  await database.run([
+    ...CONTROL_TABLES.map((sql) => ({ sql })),
+    {
+      sql: `INSERT OR IGNORE INTO lore_target (id, format, project) VALUES (1, ${TARGET_FORMAT}, ?)`,
+      params: [project],
+    },
+  ]);
+  const { state } = await readState(database);
+  // A Worker that serves a build is replaced only by a deploy, which brings the index that the new one reads.
+  if (!survey.hasWorker || state.stack.length === 0) {
+    await account.uploadWorker(resources, script);
+    await database.run([{ sql: 'UPDATE lore_target SET worker = ?', params: [digestOf(script)] }]);
+  }
+  if (onSubdomain) await account.publishOnSubdomain(names.worker);
+  return { resources, token: state.hasToken ? undefined : await issueToken(database) };
+}
+
+/** Deletes the Worker and all that Lorepack stored. A database or bucket that holds anything else stays. */
+export async function destroy(target: Target): Promise<{ keptDatabase: boolean; keptBucket: boolean }> {
+  const { account, bucket, database, resources } = target;
+  await account.deleteWorker(resources.worker);
+  const keys = [...((await ifFound(bucket.list('')))?.keys() ?? [])];
+  const ownKeys = keys.filter((key) => key.startsWith(packPrefix(target)));
+  for (const key of ownKeys) await bucket.delete(key);
+  const keptBucket = ownKeys.length < keys.length;
+  if (!keptBucket) await account.deleteBucket(resources.bucket);
+
+  const sql = `SELECT name, type FROM sqlite_master WHERE type IN ('table', 'view')
+    AND name NOT GLOB '_cf_*' AND name NOT GLOB 'sqlite_*' ORDER BY rowid`;
+  const [tables = []] = (await ifFound(database.read([{ sql }]))) ?? [];
+  const isOwn = (name: string) => /^lore_(?:target|builds|packs|slots|s\d+_\w+)$/.test(name);
+  const ownTables = tables.filter(({ name }) => isOwn(String(name)));
+  const keptDatabase = ownTables.length < tables.length;
+  if (keptDatabase) await database.run(ownTables.map(({ name, type }) => ({ sql: `DROP ${type} IF EXISTS ${name}` })));
+  else await account.deleteDatabase(resources.databaseId);
+  return { keptDatabase, keptBucket };
+}
