@@ -13,6 +13,16 @@ const ENTRIES = ['porcelain/lore.ts', 'plumbing/compiler/parsing/parse-worker.ts
 /** Bundled CommonJS libraries call `require` for Node's own modules. */
 const REQUIRE = 'const require = (name) => process.getBuiltinModule(name);';
 
+/** pdf.js loads a native canvas if one happens to be installed nearby. Text needs none. */
+const withoutCanvas = {
+  name: 'without-canvas',
+  setup(bundler) {
+    bundler.onLoad({ filter: /pdfjs-dist.*pdf\.mjs$/ }, ({ path }) => ({
+      contents: fs.readFileSync(path, 'utf8').replaceAll('require("@napi-rs/canvas")', 'undefined'),
+    }));
+  },
+};
+
 export async function bundle() {
   fs.rmSync(DIST, { recursive: true, force: true });
   await build({
@@ -29,7 +39,9 @@ export async function bundle() {
     minifyWhitespace: true,
     banner: { js: REQUIRE },
     logLevel: 'warning',
+    plugins: [withoutCanvas],
   });
+  fs.cpSync(join(ROOT, 'node_modules', 'pdfjs-dist', 'cmaps'), join(DIST, 'cmaps'), { recursive: true });
   fs.writeFileSync(join(DIST, '.built'), '');
 }
 
