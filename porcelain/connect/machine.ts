@@ -2,10 +2,11 @@ import fs from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import spawn from 'cross-spawn';
+import type { Environment } from '../../plumbing/environment.ts';
 
 /** What decides where clients and their settings are. */
 export interface Machine {
-  env: NodeJS.ProcessEnv;
+  env: Environment;
   home: string;
   platform: NodeJS.Platform;
   signal?: AbortSignal | undefined;

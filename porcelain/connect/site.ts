@@ -1,8 +1,8 @@
 import fs from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { join, relative } from 'node:path';
 import { LoreError } from '../../objects/errors.ts';
-import { CONFIG_FILE } from '../../plumbing/compiler/config.ts';
 import { isToolFolder } from '../../plumbing/compiler/discovery/exclusions.ts';
+import { findProjectRoot } from '../../plumbing/repository.ts';
 import { isInside } from '../../plumbing/compiler/project.ts';
 import { realPath } from './launch.ts';
 import type { Machine } from './machine.ts';
@@ -17,12 +17,7 @@ export interface Site {
 const SEARCH_DEPTH = 3;
 const MOST_FOLDERS_SEARCHED = 2000;
 
-export const isProject = (folder: string): boolean => fs.existsSync(join(folder, CONFIG_FILE));
-
-function projectAbove(folder: string): string | undefined {
-  if (isProject(folder)) return folder;
-  return dirname(folder) === folder ? undefined : projectAbove(dirname(folder));
-}
+export const isProject = (folder: string): boolean => findProjectRoot(folder) === folder;
 
 function subfolders(folder: string): string[] {
   try {
@@ -47,7 +42,7 @@ function nearestProjectsBelow(folder: string): string[] {
 
 /** Looks below `cwd` too, since `lore dev ./folder` leaves people standing above their project. */
 export function findProjectNear(cwd: string): string {
-  const above = projectAbove(cwd);
+  const above = findProjectRoot(cwd);
   const [only, ...others] = above ? [above] : nearestProjectsBelow(cwd);
   if (only === undefined) {
     const step = 'Run `lore dev <folder>` to make one, or name one with --project.';

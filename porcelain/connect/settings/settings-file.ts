@@ -133,9 +133,9 @@ export function applyEdit({ path, before, after }: FileEdit): string | undefined
   }
   try {
     if (after === undefined) {
-      const backup = backUp(path, before ?? '', fs.statSync(path).mode);
+      // Only a file that Lorepack made is deleted, and only when nothing else is in it: there is nothing to back up.
       fs.rmSync(path);
-      return backup;
+      return undefined;
     }
     if (before === undefined) {
       const link = ifPresent(() => fs.readlinkSync(path));
