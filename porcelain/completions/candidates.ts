@@ -26,12 +26,15 @@ function commandWords(typed: string[]): Candidate[] {
 }
 
 function flagNamed(flags: Record<string, Flag>, word = ''): Flag | undefined {
-  return Object.entries(flags).find(([name, { short }]) => word === `--${name}` || (short && word === `-${short}`))?.[1];
+  return Object.entries(flags).find(
+    ([name, { short }]) => word === `--${name}` || (short && word === `-${short}`),
+  )?.[1];
 }
 
 function withinCommand(command: Partial<Command>, rest: string[], word: string, revisions: Revisions): Candidate[] {
   const flags = { ...command.flags, ...GLOBAL_FLAGS };
-  const valuesOf = (kind: string, listed?: readonly string[]) => plain(listed ?? (kind === 'revision' ? revisions() : []));
+  const valuesOf = (kind: string, listed?: readonly string[]) =>
+    plain(listed ?? (kind === 'revision' ? revisions() : []));
   const pending = flagNamed(flags, rest.at(-1));
   if (pending?.value) return valuesOf(pending.value, pending.choices);
   if (word.startsWith('-')) return Object.entries(flags).map(([name, { help }]) => ({ text: `--${name}`, help }));
@@ -47,7 +50,8 @@ export async function candidatesFor(before: string[], word: string, revisions: R
   const argv = before[0] === 'help' ? before.slice(1) : before;
   const positions = leadingWords(argv);
   const words = positions.flatMap((at) => argv[at] ?? []);
-  const named = (name?: string) => COMMANDS.find((entry) => [entry.name, ...(entry.aliases ?? [])].some((one) => one === name));
+  const named = (name?: string) =>
+    COMMANDS.find((entry) => [entry.name, ...(entry.aliases ?? [])].some((one) => one === name));
   const pair = words.length === 2 ? named(words.join(' ')) : undefined;
   const command = (await (pair ?? named(words[0]))?.load()) ?? {};
   const rest = argv.filter((_, at) => !positions.slice(0, pair ? 2 : 1).includes(at));

@@ -20,7 +20,13 @@ function revisionsOf(context: Context): string[] {
 export default defineCommand({
   description: "Completes commands, flags, their values and tags. Load the script in your shell's start-up file.",
   arguments: [
-    { name: 'shell', optional: true, variadic: true, suggestions: SHELLS, help: `${SHELLS.join(', ')} (default: $SHELL)` },
+    {
+      name: 'shell',
+      optional: true,
+      variadic: true,
+      suggestions: SHELLS,
+      help: `${SHELLS.join(', ')} (default: $SHELL)`,
+    },
   ],
   flags: { word: { value: 'text', help: 'For the scripts: complete this word, which follows the arguments' } },
   examples: [

@@ -19,7 +19,8 @@ function scopeOf(input: Input<'scope' | 'shared' | 'portable'>): Scope {
   const given = SCOPES.find((scope) => scope === input.text('scope'));
   const sharing = (['shared', 'portable'] as const).find((flag) => input.has(flag));
   if (!sharing) return given ?? 'workspace';
-  if (given === 'user') throw invalidArgument(`--${sharing} is for a workspace, not for --scope user.`, 'Give one of them.');
+  if (given === 'user')
+    throw invalidArgument(`--${sharing} is for a workspace, not for --scope user.`, 'Give one of them.');
   return 'shared';
 }
 
@@ -56,7 +57,12 @@ export default defineCommand({
     'dry-run': DRY_RUN_FLAG,
     yes: YES_FLAG,
   },
-  examples: ['lore connect claude-code', 'lore connect vscode --dry-run', 'lore connect all --yes', 'lore connect other'],
+  examples: [
+    'lore connect claude-code',
+    'lore connect vscode --dry-run',
+    'lore connect all --yes',
+    'lore connect other',
+  ],
 
   async run(input, context) {
     const [name = 'all'] = input.arguments;

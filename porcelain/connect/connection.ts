@@ -71,14 +71,17 @@ export class Connection {
       keep: `"${receipt.name}" is in ${place} already.`,
       paste: `Its settings are left alone. Install or upgrade it and try again, or merge this into ${this.#pastePlace()}:`,
     };
-    const details = action === 'paste' ? [snippet] : steps.map((step) => (step.kind === 'run' ? runLine(step) : snippet));
+    const details =
+      action === 'paste' ? [snippet] : steps.map((step) => (step.kind === 'run' ? runLine(step) : snippet));
     return [title, ...indented([...notices, headlines[action], ...indented(details)])];
   }
 
   #pastePlace(): string | undefined {
     const { client, site } = this.request;
     const list = this.plan?.list;
-    return list?.isPrivate ? client.lists(site.machine, site.workspace).find((one) => !one.isPrivate)?.file : list?.file;
+    return list?.isPrivate
+      ? client.lists(site.machine, site.workspace).find((one) => !one.isPrivate)?.file
+      : list?.file;
   }
 
   resultLines(style: Style): string[] {

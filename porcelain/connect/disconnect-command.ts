@@ -39,7 +39,9 @@ async function clear(place: Place, receipts: Receipt[], isDryRun: boolean) {
   }
   if (!isDryRun) {
     const isHere = (one: Receipt) =>
-      one.client === client.id && one.scope === list.scope && (one.scope === 'user' || one.workspace === site.workspace);
+      one.client === client.id &&
+      one.scope === list.scope &&
+      (one.scope === 'user' || one.workspace === site.workspace);
     if (receipts.length > 0) updateReceipts(site.root, (all) => all.filter((one) => !isHere(one)));
   }
   const kept = entries.filter(({ isOurs, servesProject, name }) => !isOurs && (servesProject || name === 'lore'));
@@ -102,6 +104,10 @@ export default defineCommand({
     }
     if (removed.length + faults.length === 0) human.push('Nothing to remove.');
     const [error] = faults;
-    return { json: { project: site.root, dryRun: isDryRun, removed, kept, error }, human, exitCode: error?.exitCode ?? 0 };
+    return {
+      json: { project: site.root, dryRun: isDryRun, removed, kept, error },
+      human,
+      exitCode: error?.exitCode ?? 0,
+    };
   },
 });

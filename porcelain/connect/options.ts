@@ -11,7 +11,10 @@ import { findProjectNear, type Site, siteOf } from './site.ts';
 
 export const CLIENT_NAMES = [...CLIENTS.map(({ id }) => id), 'all'];
 
-export const PROJECT_FLAG: Flag = { value: 'path', help: 'The project (default: the one at, above or just below here)' };
+export const PROJECT_FLAG: Flag = {
+  value: 'path',
+  help: 'The project (default: the one at, above or just below here)',
+};
 export const DRY_RUN_FLAG: Flag = { help: 'Show the plan, and change nothing' };
 
 export function machineOf({ env, signal }: Pick<Context, 'env' | 'signal'>): Machine {

@@ -2,8 +2,8 @@ import type { LoreError } from '../../objects/errors.ts';
 import type { Style } from '../../plumbing/command/context.ts';
 import { counted } from '../../plumbing/command/wording.ts';
 import { commandLine } from './machine.ts';
-import type { ServerCheck } from './verify-server.ts';
 import type { Step } from './steps.ts';
+import type { ServerCheck } from './verify-server.ts';
 
 export const indented = (lines: string[]): string[] =>
   lines.flatMap((line) => line.trimEnd().split('\n')).map((line) => `  ${line}`);

@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import { join, relative } from 'node:path';
 import { LoreError } from '../../objects/errors.ts';
 import { isToolFolder } from '../../plumbing/compiler/discovery/exclusions.ts';
-import { findProjectRoot } from '../../plumbing/repository.ts';
 import { isInside } from '../../plumbing/compiler/project.ts';
+import { findProjectRoot } from '../../plumbing/repository.ts';
 import { realPath } from './launch.ts';
 import type { Machine } from './machine.ts';
 

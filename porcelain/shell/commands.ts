@@ -19,6 +19,7 @@ export const COMMAND_GROUPS: { title: string; commands: CommandEntry[] }[] = [
   {
     title: 'Every day',
     commands: [
+      command('connect', 'Give an AI client this project', () => import('../connect/connect-command.ts')),
       command('plan', 'Show what a build would change', () => import('../lifecycle/plan-command.ts')),
       command('build', 'Compile the sources and activate the build', () => import('../lifecycle/build-command.ts')),
       command('rollback', 'Return to the build before', () => import('../lifecycle/rollback-command.ts')),
@@ -48,7 +49,15 @@ export const COMMAND_GROUPS: { title: string; commands: CommandEntry[] }[] = [
   { title: 'Notes and wiki', commands: [] },
   {
     title: 'Set up',
-    commands: [command('init', 'Make a folder a project', () => import('../setup/init-command.ts'))],
+    commands: [
+      command('init', 'Make a folder a project', () => import('../setup/init-command.ts')),
+      command('disconnect', 'Take this project out of an AI client', () => import('../connect/disconnect-command.ts')),
+      command(
+        ['completions', 'completion'],
+        'Print the completion script of a shell',
+        () => import('../completions/completions-command.ts'),
+      ),
+    ],
   },
   { title: 'Plumbing, for scripts', commands: [] },
 ];
