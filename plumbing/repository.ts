@@ -11,6 +11,7 @@ import type { Slots } from '../targets/local/slots.ts';
 import { Inventories } from './compiler/inventory.ts';
 import type { Project } from './compiler/project.ts';
 import { type Environment, readVariable } from './environment.ts';
+import { workingFiles } from './notes/working-files.ts';
 import type { Task } from './task.ts';
 
 export const STORE_FOLDER = '.lore';
@@ -68,7 +69,14 @@ export class Repository {
 
   async runtime(build: Link<'build'>, sourceState: SourceState): Promise<LoreRuntime> {
     const [{ localRuntime }, slots] = await Promise.all([import('../targets/local/runtime.ts'), this.slots()]);
-    return localRuntime({ build, objects: this.objects, slots, keep: this.keptBuilds(), sourceState });
+    return localRuntime({
+      build,
+      objects: this.objects,
+      slots,
+      keep: this.keptBuilds(),
+      sourceState,
+      working: workingFiles(this.root),
+    });
   }
 
   /** Runs `change` under the project's lock, which is not re-entrant. */

@@ -89,7 +89,7 @@ export async function writeTree(
     spares: () => sparesOf(objects, options),
   });
   if (only) keepUnsurveyed(files, stock, only);
-  const standings = await resolveStandings(project, files);
+  const standings = await resolveStandings(project, files, { objects, cache: repository.store.cache });
 
   const inventory = new Map<string, Stocked>();
   const edits: TreeEdits = new Map();

@@ -23,9 +23,12 @@ export class Rules {
     return Object.fromEntries(this.matching(path).flatMap((rule) => Object.entries(rule.read ?? {})));
   }
 
-  /** `exists` tells which paths the build has, since a superseded file must be one of them. */
-  standing(path: string, exists: (path: string) => boolean): Standing {
-    const standing: Standing = { status: 'active', authority: DEFAULT_AUTHORITY, supersedes: [] };
+  /**
+   * `exists` tells which paths the build has, since a superseded file must be one of them. Rules apply over what a
+   * note has `declared`.
+   */
+  standing(path: string, exists: (path: string) => boolean, declared?: Partial<Standing>): Standing {
+    const standing: Standing = { status: 'active', authority: DEFAULT_AUTHORITY, supersedes: [], ...declared };
     for (const rule of this.matching(path)) {
       standing.status = rule.status ?? standing.status;
       standing.authority = rule.authority ?? standing.authority;

@@ -1,15 +1,17 @@
 import { documentText } from '../../objects/document.ts';
-import type { Link } from '../../objects/link.ts';
-import type { Objects } from '../../objects/reader.ts';
+import { buildIdOf, type Link } from '../../objects/link.ts';
 import { walkFiles } from '../../objects/tree-walk.ts';
 import { NoteSchema } from '../../runtime/notes/schema.ts';
+import type { Repository } from '../repository.ts';
+import { resolveBuild } from '../revisions.ts';
 import type { Task } from '../task.ts';
 import { type NoteDocument, parseDocument } from './document.ts';
 import { WorkingCode } from './working-code.ts';
 import { type Code, Workspace } from './workspace.ts';
 
-/** The notes of a build. Code comes from the build too, and from the folder at `root` where the build lacks it. */
-export async function builtWorkspace(objects: Objects, build: Link<'build'>, root: string, task: Task = {}) {
+/** The notes of a build. Code comes from the build too, and from the working tree where the build lacks it. */
+export async function builtWorkspace({ root, store, objects }: Repository, revision: string, task: Task = {}) {
+  const build = await resolveBuild(store, revision);
   const { settings, tree } = await objects.read(build);
   const schema = new NoteSchema(settings.notes);
   const artifacts = new Map<string, Link<'artifact'>>();
@@ -30,5 +32,5 @@ export async function builtWorkspace(objects: Objects, build: Link<'build'>, roo
       return artifact.verbatim ? Buffer.from(await documentText(objects, artifact)) : undefined;
     },
   };
-  return new Workspace(settings, documents, code);
+  return new Workspace(settings, documents, code, buildIdOf(build));
 }

@@ -37,9 +37,12 @@ export class Workspace {
   readonly settings: Settings;
   readonly notebook: Notebook;
   readonly code: Code;
+  /** Nothing for the working tree. */
+  readonly buildId: string | undefined;
   readonly #documents: Map<string, NoteDocument>;
 
-  constructor(settings: Settings, documents: NoteDocument[], code: Code) {
+  constructor(settings: Settings, documents: NoteDocument[], code: Code, buildId?: string) {
+    this.buildId = buildId;
     this.settings = settings;
     this.notebook = new Notebook(settings, documents);
     this.code = code;

@@ -46,7 +46,21 @@ export const COMMAND_GROUPS: { title: string; commands: CommandEntry[] }[] = [
     ],
   },
   { title: 'Share and serve', commands: [] },
-  { title: 'Notes and wiki', commands: [] },
+  {
+    title: 'Notes and wiki',
+    commands: [
+      command('context', 'List the notes that govern a file', () => import('../notes/context-command.ts')),
+      command('show', 'Describe a note', () => import('../notes/show-command.ts')),
+      command('check', 'Check the notes against each other and the code', () => import('../notes/check-command.ts')),
+      command('new', 'Write a decision, spec or effort', () => import('../notes/new-command.ts')),
+      command(
+        'freeze',
+        'Record the specs that an effort was planned against',
+        () => import('../notes/freeze-command.ts'),
+      ),
+      command('next', 'Show what to plan or build next', () => import('../notes/next-command.ts')),
+    ],
+  },
   {
     title: 'Set up',
     commands: [

@@ -1,0 +1,21 @@
+import type { Flag } from '../../plumbing/command/command.ts';
+import type { Context } from '../../plumbing/command/context.ts';
+import { findNotesRoot, WorkingTree } from '../../plumbing/notes/working-tree.ts';
+import type { NoteCard, Workspace } from '../../plumbing/notes/workspace.ts';
+
+export const NOTES_BUILD_FLAG: Flag = { value: 'revision', help: "Use this build's notes instead of the working tree" };
+
+export const openWorkingTree = (context: Context): Promise<WorkingTree> =>
+  WorkingTree.open(findNotesRoot(context.cwd), context);
+
+/** All the notes of the working tree, or of the build that `revision` names. */
+export async function openWorkspace(context: Context, revision: string | undefined): Promise<Workspace> {
+  if (revision === undefined) return (await openWorkingTree(context)).workspace();
+  const { builtWorkspace } = await import('../../plumbing/notes/built-workspace.ts');
+  return builtWorkspace(context.repository(), revision, context);
+}
+
+/** The part of every JSON result that says where it came from. The working tree has no build ID. */
+export const originOf = (workspace: Workspace) => ({ buildId: workspace.buildId ?? null });
+
+export const kindOf = ({ type, status }: NoteCard): string => `(${[type, status].filter(Boolean).join(', ')})`;
