@@ -44,6 +44,12 @@ function ruleLines(style: Style, { path, field, before, after }: RuleChange): st
   return [...only('added', after, before), ...only('removed', before, after)];
 }
 
+/** The changed files and rules alone, under no title. */
+export const renderFiles = (style: Style, { files, rules }: Pick<BuildDiff, 'files' | 'rules'>): string[] => [
+  ...files.flatMap((file) => fileLines(style, file)),
+  ...rules.flatMap((rule) => ruleLines(style, rule)),
+];
+
 function settingLine(style: Style, { name, before, after }: SettingChange): string {
   const shown = (value: unknown) => (value === null ? 'none' : JSON.stringify(value));
   return marked(style, 'changed', name === 'rules' ? name : `${name} ${shown(before)} -> ${shown(after)}`);

@@ -17,6 +17,7 @@ export default defineCommand({
     'no-activate': { help: 'Leave the build as a validated candidate' },
     frozen: { help: 'Fail if lore.lock would change' },
     'skip-broken': { help: 'Build without the files that cannot be parsed' },
+    'skip-tests': { help: 'Do not run lore.test.yaml' },
     'allow-large-project': { help: 'Do not warn about the size of the project' },
   },
   examples: ['lore build', 'lore build -m "New prices"', 'lore build --frozen --no-activate --json'],
@@ -29,8 +30,9 @@ export default defineCommand({
       activate: !input.has('no-activate'),
       frozen: input.has('frozen'),
       skipBroken: input.has('skip-broken'),
+      tests: input.has('skip-tests') ? 'skip' : 'require',
     });
-    const { link, build, parsed, reused, state, previous, durationMs } = result;
+    const { link, build, parsed, reused, state, previous, tests, durationMs } = result;
     const warnings = buildWarnings(result, input.has('allow-large-project'));
     for (const warning of warnings) context.note(`Warning: ${warning}`);
     context.detail(`Tree ${build.tree.id}`);
@@ -46,11 +48,13 @@ export default defineCommand({
         previousBuildId: previous ? buildIdOf(previous) : null,
         counts: build.counts,
         warnings,
+        testsPassed: tests?.passed ?? 0,
         durationMs,
       },
       human: columns([
         ['Build', `${context.style.bold(shortBuildId(link))} (${describeState(result)})`],
         ['Holds', describeCounts(build.counts)],
+        ...(tests ? [['Tests', `${formatCount(tests.passed)} passed`]] : []),
         ['Work', `${formatCount(parsed)} parsed, ${formatCount(reused)} reused, in ${formatDuration(durationMs)}`],
       ]),
     };

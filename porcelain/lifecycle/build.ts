@@ -4,12 +4,14 @@ import { baseName } from '../../objects/names.ts';
 import type { LogEvent, Receipt } from '../../objects/store/log.ts';
 import type { Transaction } from '../../objects/store/transaction.ts';
 import { frozenLockfile, lockfileDrift, writeLockfile } from '../../plumbing/compiler/lockfile.ts';
+import { openGate, type TestPolicy } from '../../plumbing/context-tests/gate.ts';
 import { materialise } from '../../plumbing/materialise.ts';
 import type { Repository } from '../../plumbing/repository.ts';
 import { type Sealed, sealTree } from '../../plumbing/seal-tree.ts';
 import { checkpoint, type Task } from '../../plumbing/task.ts';
 import { reusableBuilds } from '../../plumbing/wholeness.ts';
 import { type WrittenTree, writeTree } from '../../plumbing/write-tree.ts';
+import type { TestReport } from '../../runtime/contracts/tests.ts';
 import type { IndexedDocument } from '../../runtime/projection/indexed-document.ts';
 import type { FreshSession } from '../../targets/local/slots.ts';
 
@@ -24,6 +26,8 @@ export interface BuildOptions extends Task {
   keepPin?: boolean | undefined;
   /** A watcher's word that nothing but these paths changed since the build `since`. Ignored if another is active. */
   changes?: { since: Link<'build'>; paths: string[] } | undefined;
+  /** What a failure of `lore.test.yaml` does. The default is `require`. */
+  tests?: TestPolicy | undefined;
   /** Runs on the validated candidate. If it rejects, the candidate is logged and stays inactive. */
   verify?: ((candidate: Link<'build'>) => Promise<void>) | undefined;
 }
@@ -33,6 +37,8 @@ export interface BuildResult extends Sealed, Omit<WrittenTree, 'tree' | 'invento
   state: 'activated' | 'candidate' | 'unchanged' | 'pinned';
   /** The build that was active before. */
   previous: Link<'build'> | undefined;
+  /** Absent when no test ran. */
+  tests?: TestReport | undefined;
   durationMs: number;
 }
 
@@ -97,12 +103,15 @@ async function buildLocked(repository: Repository, transaction: Transaction, opt
     return { ...NO_WORK, link: previous, build, state: 'pinned', previous, durationMs: 0 } satisfies BuildResult;
   }
 
+  const gate = await openGate(repository, options.tests ?? 'require', options);
   const { written, sealed } = await makeCandidate(repository, transaction, options);
   const { message, activate = true } = options;
   const build = sealed.link.id;
   const receipt = receiptOf(started, written);
   const events: LogEvent[] = refs.latest !== build || message ? [{ event: 'build', build, message, receipt }] : [];
+  let tests: TestReport | undefined;
   try {
+    tests = await gate(sealed.link);
     await options.verify?.(sealed.link);
   } catch (error) {
     if (!options.signal?.aborted) transaction.commit(events);
@@ -115,7 +124,7 @@ async function buildLocked(repository: Repository, transaction: Transaction, opt
 
   const { tree: _tree, inventory: _inventory, ...work } = written;
   const state = refs.active === build ? 'unchanged' : activate ? 'activated' : 'candidate';
-  return { ...work, ...sealed, state, previous, durationMs: receipt.durationMs } satisfies BuildResult;
+  return { ...work, ...sealed, state, previous, tests, durationMs: receipt.durationMs } satisfies BuildResult;
 }
 
 /** Write the tree, seal it, materialise it, move the ref: all under the lock. A failure leaves the active build. */

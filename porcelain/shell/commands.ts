@@ -29,6 +29,8 @@ export const COMMAND_GROUPS: { title: string; commands: CommandEntry[] }[] = [
     title: 'Read a build',
     commands: [
       command('search', 'Find passages, each with its citation', () => import('../reading/search-command.ts')),
+      command('export', 'Write context for a task, within a budget', () => import('../reading/export-command.ts')),
+      command('test', 'Check a build against lore.test.yaml', () => import('../testing/test-command.ts')),
       command('read', 'Print the text of a source', () => import('../reading/read-command.ts')),
       command('outline', 'List the headings of a source', () => import('../reading/outline-command.ts')),
     ],
@@ -42,6 +44,8 @@ export const COMMAND_GROUPS: { title: string; commands: CommandEntry[] }[] = [
         () => import('../lifecycle/status-command.ts'),
       ),
       command('diff', 'Compare two builds', () => import('../history/diff-command.ts')),
+      command('blame', 'Show when each section last changed', () => import('../history/blame-command.ts')),
+      command('bisect', 'Find the build that broke a test', () => import('../testing/bisect-command.ts')),
       command('activate', 'Make a build the active one, and pin it', () => import('../lifecycle/activate-command.ts')),
     ],
   },

@@ -38,7 +38,8 @@ function testCase(test: TestResult): string[] {
 export function renderJUnit({ buildId, failed, tests }: TestReport): string {
   const counts = `tests="${tests.length}" failures="${failed}" errors="0"`;
   return [
-    '<?xml version="1.0" encoding="UTF-8"?>',
+    // A build knows by this line that the report is no source.
+    '<!-- lorepack: test report -->',
     `<testsuites ${counts}>`,
     `  <testsuite name="lore test" ${counts}>`,
     `    <properties><property name="buildId" value="${escaped(buildId)}"/></properties>`,
