@@ -117,7 +117,7 @@ class Chain implements Objects {
 
 function parseProof(value: unknown): Proof {
   const header = z.object({ format: z.literal(PROOF_FORMAT), version: z.number() }).safeParse(value).data;
-  if (!header) throw invalidProof('it is not a Lorepack proof');
+  if (!header) throw invalidProof('it is cut short, or is not a Lorepack proof');
   if (header.version > PROOF_VERSION) throw newerFormat('The proof', header.version, PROOF_VERSION);
   const listed = z.object({ objects: z.custom<unknown[]>(Array.isArray) }).safeParse(value).data?.objects.length ?? 0;
   if (listed > MAX_PROOF_OBJECTS) throw invalidProof(`it has more than ${MAX_PROOF_OBJECTS} objects`);

@@ -1,8 +1,9 @@
 import type { Build } from '../../objects/kinds/build.ts';
-import { buildLink, type Link } from '../../objects/link.ts';
+import type { Link } from '../../objects/link.ts';
 import type { Draft } from '../../objects/store/draft.ts';
 import type { Transaction } from '../../objects/store/transaction.ts';
 import { checkpoint, checkpointDue, type Task } from '../task.ts';
+import { wholeActiveBuild } from '../wholeness.ts';
 import { type ForeignSource, Intake } from './intake.ts';
 import { sizeLimits } from './limits.ts';
 
@@ -54,13 +55,10 @@ export async function checkDelivery(
  * Drafts the delivered builds, trusting nothing about them. Once it resolves, refs may name them.
  * If it rejects, let the transaction fail, and the store is as it was. Damaged objects are replaced on the way.
  */
-export function receiveBuilds(
+export async function receiveBuilds(
   transaction: Transaction,
   delivery: Delivery,
   options: ReceiveOptions,
 ): Promise<Received> {
-  const { active } = transaction.store.refs();
-  if (!transaction.trusted) transaction.salvagePacks();
-  const sound = transaction.trusted && active ? buildLink(active) : undefined;
-  return checkDelivery(transaction.draft, delivery, options, sound);
+  return checkDelivery(transaction.draft, delivery, options, await wholeActiveBuild(transaction, options));
 }

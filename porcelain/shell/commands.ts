@@ -49,7 +49,27 @@ export const COMMAND_GROUPS: { title: string; commands: CommandEntry[] }[] = [
       command('activate', 'Make a build the active one, and pin it', () => import('../lifecycle/activate-command.ts')),
     ],
   },
-  { title: 'Share and serve', commands: [] },
+  {
+    title: 'Share and serve',
+    commands: [
+      command('pack', 'Write a build to a .lorepack archive', () => import('../exchange/pack-command.ts')),
+      command('unpack', 'Check an archive and import its build', () => import('../exchange/unpack-command.ts')),
+      command('push', 'Send a build and the tags to a remote', () => import('../exchange/push-command.ts')),
+      command('pull', 'Fetch a build and the tags from a remote', () => import('../exchange/pull-command.ts')),
+      command(['remote', 'remote list'], 'List the remotes', () => import('../exchange/remote-list-command.ts')),
+      command(
+        'remote add',
+        'Name a folder or HTTP host as a remote',
+        () => import('../exchange/remote-add-command.ts'),
+      ),
+      command('remote remove', 'Forget a remote', () => import('../exchange/remote-remove-command.ts')),
+      command('remote show', 'List the builds on a remote', () => import('../exchange/remote-show-command.ts')),
+      command('checkout', 'Write out the files of a build', () => import('../exchange/checkout-command.ts')),
+      command('prove', 'Prove that a passage stood in a build', () => import('../exchange/prove-command.ts')),
+      command('verify', 'Check an archive, a proof or an export', () => import('../exchange/verify-command.ts')),
+      command('keygen', 'Make a key pair for signing builds', () => import('../exchange/keygen-command.ts')),
+    ],
+  },
   {
     title: 'Notes and wiki',
     commands: [

@@ -1,7 +1,9 @@
+import fs from 'node:fs';
 import * as z from 'zod/mini';
 import { LoreError } from '../../../objects/errors.ts';
 import type { Build } from '../../../objects/kinds/build.ts';
 import { buildIdOf, type Link } from '../../../objects/link.ts';
+import { readAt, withFile } from '../../../objects/store/disk.ts';
 import { signatureSchema } from '../signing.ts';
 
 export const ARCHIVE_FORMAT = 'lorepack-archive';
@@ -35,6 +37,13 @@ export const manifestOf = (link: Link<'build'>, build: Build, base: Link<'build'
   ...(base && { base: buildIdOf(base) }),
   ...summaryOf(build),
 });
+
+/** Whether the file starts as `lore pack` starts one, whatever its name. It reads no pipe. */
+export function isArchive(path: string): boolean {
+  if (!fs.statSync(path).isFile()) return false;
+  const start = withFile(path, 'r', (fd) => readAt(fd, 0, 30 + MANIFEST.length)).toString('latin1');
+  return start.startsWith('PK') && start.endsWith(MANIFEST);
+}
 
 export const invalidArchive = (reason: string): LoreError =>
   new LoreError(

@@ -31,7 +31,6 @@ export interface Archive extends Disposable {
   /** The build that a thin archive needs. */
   base: Link<'build'> | undefined;
   signatures: Signature[];
-  memberCount: number;
   /** The objects of each member, once it has matched its checksum. */
   runs(): AsyncGenerator<Iterable<Uint8Array>>;
   /** Throws unless the manifest tells the truth about the build. */
@@ -87,7 +86,6 @@ async function readEnvelope(zip: ZipReader): Promise<Archive> {
     build: buildLink(manifest.buildId),
     base: manifest.base === undefined ? undefined : buildLink(manifest.base),
     signatures,
-    memberCount: names.length,
     async *runs() {
       // The next member inflates on another thread while the caller works through this one.
       let ahead: Promise<Buffer> | undefined;

@@ -21,6 +21,8 @@ export interface PushOptions extends SendOptions {
   /** Makes the remote's tags follow ours even where they were moved apart. */
   force?: boolean | undefined;
   signingKey?: KeyObject | undefined;
+  /** Called once the folder is known to be a remote, before any object is written to it. */
+  onOpen?: (() => void) | undefined;
 }
 
 async function readIndex(folder: RemoteFolder, hash: string): Promise<ObjectIndex> {
@@ -96,6 +98,7 @@ export async function push(store: Store, head: Link<'build'>, location: string, 
   const ours: TagHistory = options.tags === false ? new Map() : localTagHistory(store.log(refs), refs);
   const folder = new RemoteFolder(location);
   const journal = await readOrStartJournal(folder);
+  options.onOpen?.();
   const state = stateOf(journal);
   const ids = new Set([head.id, ...tagsToMove(ours, state, force).map(({ build }) => build)]);
   // A signature covers the tagged builds that the remote has already, so that `pull --trust` can take every tag.

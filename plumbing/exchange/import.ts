@@ -1,0 +1,69 @@
+import { buildIdOf, type Link } from '../../objects/link.ts';
+import type { LogEvent } from '../../objects/store/log.ts';
+import type { Transaction } from '../../objects/store/transaction.ts';
+import { materialise } from '../materialise.ts';
+import type { Repository } from '../repository.ts';
+import { checkTagName } from '../revisions.ts';
+import { checkpoint } from '../task.ts';
+import { type Delivery, type ReceiveOptions, receiveBuilds } from './receive.ts';
+
+export interface Import extends Delivery {
+  /** The build that was asked for. `builds` are others that come with it. */
+  head: Link<'build'>;
+  /** Each must name `head` or one of `builds`. */
+  tags?: { name: string; build: string }[] | undefined;
+  /** For the log, such as "Pulled from origin". */
+  message: string;
+}
+
+export interface ImportOptions extends ReceiveOptions {
+  /** Whether to make the head active, and pin it. The default is to do so only where no build is active. */
+  activate?: boolean | undefined;
+}
+
+export interface Imported {
+  buildId: string;
+  name: string;
+  /** Whether it is the active build now. */
+  active: boolean;
+  previousBuildId: string | null;
+  /** Whether any ref moved, or any build is new to the project. */
+  changed: boolean;
+  /** How many objects were new to the store. */
+  objects: number;
+}
+
+/** Checks builds from outside, stores and logs them, and moves the refs, all in one step or not at all. */
+export async function importBuilds(
+  repository: Repository,
+  transaction: Transaction,
+  { head, tags = [], message, ...delivery }: Import,
+  options: ImportOptions,
+): Promise<Imported> {
+  const { store, objects } = repository;
+  for (const { name } of tags) checkTagName(name);
+  const builds = [...new Map([head, ...delivery.builds].map((link) => [link.id, link])).values()];
+  const refs = store.refs();
+  const logged = store.history(refs).builds;
+  const events: LogEvent[] = builds
+    .filter(({ id }) => !logged.has(id))
+    .reverse()
+    .map(({ id }) => ({ event: 'import', build: id, message }));
+  for (const tag of tags) events.push({ event: 'tag', ...tag });
+
+  const received = await receiveBuilds(transaction, { ...delivery, builds }, options);
+  const activate = options.activate ?? refs.active === undefined;
+  if (activate) await materialise(repository, head, options);
+  if (activate && refs.active !== head.id) events.push({ event: 'activate', build: head.id, pinned: true });
+  await checkpoint(options);
+  const { active } = transaction.commit(events);
+  if (activate) transaction.trustPacks();
+  return {
+    buildId: buildIdOf(head),
+    name: (await objects.read(head)).name,
+    active: active === head.id,
+    previousBuildId: refs.active ? `lore_${refs.active}` : null,
+    changed: events.length > 0,
+    objects: received.objects,
+  };
+}

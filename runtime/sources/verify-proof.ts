@@ -1,0 +1,21 @@
+import { checkProof } from '../../objects/proof.ts';
+import type { Locator } from '../contracts/common.ts';
+import { linesCovered, locatorOf } from './locator.ts';
+
+export interface ProvenCitation {
+  buildId: string;
+  /** The chunk's ID. */
+  id: string;
+  text: string;
+  locator: Locator;
+}
+
+/**
+ * Takes the parsed JSON of `lore prove`, and resolves only if exactly its text stood at its path in its build.
+ * Needs no store and no network. Anyone can make a build, so compare `buildId` with one that you trust.
+ */
+export async function verifyProof(proof: unknown): Promise<ProvenCitation> {
+  const { buildId, chunk, text, path, headingPath, place, line, verbatim } = await checkProof(proof);
+  const lines = verbatim ? linesCovered(line, text) : undefined;
+  return { buildId, id: chunk, text, locator: locatorOf(path, { headingPath, place, lines }) };
+}
