@@ -1,6 +1,7 @@
 const FONTS = `/Font <<
   /Plain << /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>
   /Bold << /Subtype /Type1 /BaseFont /Helvetica-Bold /Encoding /WinAnsiEncoding >>
+  /Dingbats << /Subtype /Type1 /BaseFont /ZapfDingbats >>
   /Japanese << /Subtype /Type0 /BaseFont /Ryumin-Light /Encoding /90ms-RKSJ-H /DescendantFonts [<<
     /Subtype /CIDFontType0 /BaseFont /Ryumin-Light /CIDSystemInfo << /Registry (Adobe) /Ordering (Japan1) /Supplement 2 >>
     /FontDescriptor << /FontName /Ryumin-Light /Flags 6 >> >>] >> >>`;
@@ -13,12 +14,14 @@ export const drawn = (lines, { x = 72, y = 700, size = 10, font = 'Plain' } = {}
     .join(' T* ')} ET\n`;
 
 /** A PDF with a content stream for each page. `forms` are XObjects by name, and `outline` holds `[title, page]`. */
-export function pdfOf(pages, { outline = [], forms = {} } = {}) {
+export function pdfOf(pages, { outline = [], forms = {}, filter = '[]' } = {}) {
   const objects = ['', '', '', ''];
   const add = (body) => `${objects.push(body)} 0 R`;
   const stream = (content, keys = '') => add(`<< ${keys} /Length ${content.length} >>\nstream\n${content}\nendstream`);
   const kids = pages.map((content) =>
-    add(`<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Resources 3 0 R /Contents ${stream(content)} >>`),
+    add(
+      `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Resources 3 0 R /Contents ${stream(content, `/Filter ${filter}`)} >>`,
+    ),
   );
   const named = Object.entries(forms).map(
     ([name, content]) => `/${name} ${stream(content, '/Subtype /Form /BBox [0 0 612 792] /Resources 3 0 R')}`,

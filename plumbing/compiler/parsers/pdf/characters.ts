@@ -27,8 +27,30 @@ const fullWidth = (ascii: string): string => String.fromCharCode(ascii.charCodeA
 export const startsInLowerCase = (text: string): boolean =>
   LETTER.test(text.charAt(0)) && text.charAt(0) !== text.charAt(0).toUpperCase();
 
+/** Unicode has Zapf Dingbats in the font's own order, but for the shapes that it already had elsewhere. */
+const ZAPF_ELSEWHERE: Record<string, string> = {
+  '%': '☎',
+  '*': '☛',
+  '+': '☞',
+  H: '★',
+  l: '●',
+  n: '■',
+  s: '▲',
+  t: '▼',
+  u: '◆',
+};
+
+/** A font of symbols with no character map passes them off as the letters that have their codes. */
+function dingbat(font: string, letter: string): string | undefined {
+  const code = letter.charCodeAt(0);
+  const family = /Wingdings(?: [23])?|Webdings/i.exec(font.replace(/(?<=dings)-?(?=[23])/i, ' '))?.[0];
+  if (family) return symbolCharacter(family, code);
+  return ZAPF_ELSEWHERE[letter] ?? (code < 0x7f ? String.fromCharCode(0x2700 + code - 0x20) : undefined);
+}
+
 /** The text that a glyph stands for, as a person would type it. */
-export function glyphText(unicode: string, font: { name: string; isBitmap: boolean }): string {
+export function glyphText(unicode: string, font: { name: string; isBitmap: boolean; isDingbat: boolean }): string {
+  if (font.isDingbat && /^[!-\xff]$/.test(unicode)) return dingbat(font.name, unicode) ?? unicode;
   if (unicode.length === 1 && unicode >= ' ' && unicode <= '~') return unicode;
   if (/^[\t\n\r\xa0\u2000-\u200a\u3000]+$/.test(unicode) && !font.isBitmap) return ' ';
   return unicode

@@ -24,6 +24,7 @@ type Matrix = readonly [number, number, number, number, number, number];
 interface Font {
   name: string;
   isBitmap: boolean;
+  isDingbat: boolean;
   isBold: boolean;
   isVertical: boolean;
   /** Ems per unit of glyph width. */
@@ -34,7 +35,7 @@ interface Font {
 type Shown = number | { unicode: string; width: number; isSpace: boolean; vmetric?: number[] | null };
 
 const IDENTITY: Matrix = [1, 0, 0, 1, 0, 0];
-const NO_FONT: Font = { name: '', isBitmap: false, isBold: false, isVertical: false, scale: 0.001 };
+const NO_FONT: Font = { name: '', isBitmap: false, isDingbat: false, isBold: false, isVertical: false, scale: 0.001 };
 /** Text recognised from a scan leans a little. */
 const LEAN = 0.1;
 
@@ -173,6 +174,7 @@ async function loadFont(page: PDFPageProxy, id: string): Promise<Font> {
   return {
     name,
     isBitmap: loaded?.isType3Font === true,
+    isDingbat: /ZapfDingbats|Wingdings|Webdings/i.test(name),
     isBold: /bold|black|heavy|demi|-Medi$|CMBX|SFBX/i.test(name),
     isVertical: loaded?.vertical === true,
     scale: loaded?.fontMatrix?.[0] ?? NO_FONT.scale,

@@ -26,6 +26,10 @@ const sharesLine = (a: Glyph, b: Glyph): boolean =>
   a.direction === b.direction &&
   Math.abs(a.baseline - b.baseline) < Math.min(Math.max(a.size, b.size) * 0.6, Math.min(a.size, b.size) * 0.9);
 
+/** A form field joins the line of its label, which starts before it or just after. */
+const labels = (first: Glyph | undefined, field: Glyph): boolean =>
+  first !== undefined && sharesLine(first, field) && first.start < field.end + field.size * 2;
+
 /** Glyphs that are drawn one after another on one baseline. The order of drawing is what keeps columns apart. */
 function rowsOf(glyphs: Glyph[]): Glyph[][] {
   const rows: { anchor: Glyph; glyphs: Glyph[] }[] = [];
@@ -33,10 +37,7 @@ function rowsOf(glyphs: Glyph[]): Glyph[][] {
   for (const glyph of glyphs) {
     if (!row || !sharesLine(row.anchor, glyph)) {
       if (!isInked(glyph)) continue;
-      // A form field's value joins the line of its label.
-      row = glyph.isAnnotation
-        ? rows.findLast(({ anchor }) => sharesLine(anchor, glyph) && anchor.start < glyph.start)
-        : undefined;
+      row = glyph.isAnnotation ? rows.findLast((other) => labels(other.glyphs[0], glyph)) : undefined;
       if (!row) {
         row = { anchor: glyph, glyphs: [] };
         rows.push(row);
@@ -53,7 +54,10 @@ function leftToRight(glyphs: Glyph[]): Glyph[] {
   const runs: Glyph[][] = [];
   for (const [index, glyph] of glyphs.entries()) {
     const previous = glyphs[index - 1];
-    const follows = previous && glyph.start > previous.start - glyph.size && glyph.start < previous.end + glyph.size;
+    const follows =
+      previous?.isAnnotation === glyph.isAnnotation &&
+      glyph.start > previous.start - glyph.size &&
+      glyph.start < previous.end + glyph.size;
     if (follows) runs.at(-1)?.push(glyph);
     else runs.push([glyph]);
   }

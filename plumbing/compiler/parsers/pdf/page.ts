@@ -2,6 +2,7 @@ import { oneLine } from '../conversion/markdown-syntax.ts';
 import { baselineAt, type Direction, readGlyphs } from './glyphs.ts';
 import type { OpenPdf } from './library.ts';
 import { type Line, linesOf } from './lines.ts';
+import { withTickBoxes } from './tick-boxes.ts';
 
 export interface Page {
   /** From 1, as a viewer counts, whatever number is printed on it. */
@@ -50,7 +51,7 @@ export async function readPage(pdf: OpenPdf, number: number): Promise<Page> {
   const content = await readContent(pdf, number).catch(pdf.noteFault);
   const isDamaged = pdf.takeDamage();
   if (!content) return { number, lines: [], direction: [1, 0], top: 0, bottom: 0, comments: [], isDamaged: true };
-  const lines = linesOf(content.glyphs);
+  const lines = linesOf(withTickBoxes(content.glyphs, content.annotations));
   const comments = content.annotations
     .filter(({ subtype }) => COMMENTS.has(subtype))
     .map(({ contentsObj }) => oneLine(contentsObj?.str ?? '').trim())

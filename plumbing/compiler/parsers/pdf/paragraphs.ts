@@ -2,7 +2,7 @@ import { startsInLowerCase, UNSPACED } from './characters.ts';
 import { endsInHyphen, type Hyphens } from './hyphens.ts';
 import { type Line, median } from './lines.ts';
 
-export const BULLET = /^(?:[•●○◦■□▪▫‣⁃➢➤►✓❖∙⦁⬧][ \t]*|[-–*·\ufffd][ \t]+)(?=\S)/;
+export const BULLET = /^(?:[•●○◦■□▪▫‣⁃➢➤►✓✔❖◆∙⦁⬧][ \t]*|[-–*·\ufffd][ \t]+)(?=\S)/;
 const LABEL = /^(?:\(?(?:\d{1,3}|[a-z]|[ivx]{1,4})[.)]|\[\d{1,3}\])[ \t]/;
 const SENTENCE_END = /[.!?:。！？]["'”’)]?$/;
 /** In ems. A shorter line is not taken to have wrapped. */

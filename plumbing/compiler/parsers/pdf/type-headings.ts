@@ -9,7 +9,9 @@ const CAPTION = /^(?:table|figure|fig\.) ?\d/i;
 function isHeading(lines: Line[], next: Line | undefined, bodySize: number): boolean {
   const [first] = lines;
   const text = lines.map((line) => line.text).join(' ');
-  if (!first || lines.length > 3 || text.length > MAX_CHARACTERS || text.length < 2) return false;
+  // A slanted line is a watermark.
+  if (!first?.direction.includes(0) || lines.length > 3 || text.length > MAX_CHARACTERS || text.length < 2)
+    return false;
   if (/[.,;。、]$/.test(text) || startsInLowerCase(text) || BULLET.test(text) || CAPTION.test(text)) return false;
   const hasWords = [LETTER, UNSPACED, RIGHT_TO_LEFT, /[\u0900-\u0dff\uac00-\ud7a3]/].some((script) =>
     script.test(text),

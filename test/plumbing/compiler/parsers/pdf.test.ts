@@ -41,6 +41,10 @@ describe('words', () => {
     expect(await textOf('BT /Japanese 12 Tf 72 700 Td <938c8b9e82cc97ab> Tj ET')).toMatch(/^東京の/);
   });
 
+  test('a dingbat is not read as the digit that has its code', async () => {
+    expect(await textOf(drawn('Vented') + drawn('4', { x: 110, font: 'Dingbats' }))).toBe('Vented ✔');
+  });
+
   test('a line that overruns the page is whole, and cropped text is left out', async () => {
     expect(await textOf(drawn(PROSE, { x: 500 }) + drawn('cropped', { y: 2000 }))).toBe(PROSE);
   });
@@ -74,6 +78,11 @@ describe('order', () => {
 
 describe('headings', () => {
   const page = drawn('Firing', { y: 740, size: 16 }) + drawn('Loading', { font: 'Bold' }) + drawn(PROSE, { y: 680 });
+
+  test('are never watermarks', async () => {
+    const watermark = `q 0.7 0.7 -0.7 0.7 0 0 cm ${drawn('DRAFT', { x: 300, y: 100, size: 60 })} Q`;
+    expect((await read([page + watermark])).headings).toEqual(['1 Firing', '2 Loading']);
+  });
 
   test('come from the outline', async () => {
     const outline = [
