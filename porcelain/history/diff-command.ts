@@ -23,6 +23,7 @@ export default defineCommand({
     path: { value: 'path', repeatable: true, help: 'Only this file or folder' },
     query: { value: 'text', help: 'Compare the hits of this search instead of the files' },
     limit: { value: 'count', help: 'With --query, how many hits to compare' },
+    rows: { value: 'count', help: 'The most changed rows to list for each table (default: 50)' },
     'exit-code': { help: 'Exit with 1 if the builds differ' },
   },
   examples: [
@@ -44,7 +45,7 @@ export default defineCommand({
     }
     if (limit !== undefined)
       throw invalidArgument('--limit counts the hits of --query.', 'Add --query, or leave it out.');
-    const diff = await diffBuilds(objects, from, to, { patch: input.has('patch'), paths });
+    const diff = await diffBuilds(objects, from, to, { patch: input.has('patch'), rows: input.integer('rows'), paths });
     const differs = paths ? diff.files.length + diff.rules.length > 0 : from?.id !== to.id;
     const title = `Build ${from ? shortBuildId(from) : '(none)'} -> ${shortBuildId(to)}`;
     return {

@@ -1,6 +1,7 @@
 import type { Style } from '../../plumbing/command/context.ts';
 import { counted, formatCount } from '../../plumbing/command/wording.ts';
 import type { BuildDiff, FileDiff, RuleChange, SectionChange, SettingChange } from '../../runtime/contracts/diff.ts';
+import { tableLines } from '../tables/render-table-diff.ts';
 
 const MAX_SECTIONS = 12;
 
@@ -68,6 +69,11 @@ export function renderDiff(style: Style, diff: BuildDiff, maxFiles = Number.POSI
     .map((change) => marked(style, change, counted(chunks[change], 'chunk')));
   return [
     ...block(style, 'Artifacts', fileBlock),
+    ...block(
+      style,
+      'Tables',
+      files.slice(0, maxFiles).flatMap((file) => tableLines((change, text) => marked(style, change, text), file)),
+    ),
     ...block(
       style,
       'Rules',

@@ -27,7 +27,10 @@ export interface PlanOptions extends Task, DiffOptions {
 /** What `buildProject` would do now. It changes nothing. */
 export function planProject(repository: Repository, options: PlanOptions = {}): Promise<Plan> {
   return withCandidate(repository, options, async (candidate) => ({
-    ...(await diffBuilds(candidate.objects, candidate.active, candidate.link, options)),
+    ...(await diffBuilds(candidate.objects, candidate.active, candidate.link, {
+      ...(!options.patch && { rows: 0 }),
+      ...options,
+    })),
     changed: candidate.active?.id !== candidate.link.id,
     pinned: repository.store.refs().pinned,
     lockfile: (await lockfileDrift(candidate.project)) ?? null,

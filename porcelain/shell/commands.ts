@@ -33,6 +33,9 @@ export const COMMAND_GROUPS: { title: string; commands: CommandEntry[] }[] = [
       command('test', 'Check a build against lore.test.yaml', () => import('../testing/test-command.ts')),
       command('read', 'Print the text of a source', () => import('../reading/read-command.ts')),
       command('outline', 'List the headings of a source', () => import('../reading/outline-command.ts')),
+      command('tables', 'List the tables of the spreadsheets', () => import('../tables/tables-command.ts')),
+      command('describe', 'Show the columns and first rows of a table', () => import('../tables/describe-command.ts')),
+      command('query', 'Run a SQL query on the tables', () => import('../tables/query-command.ts')),
     ],
   },
   {

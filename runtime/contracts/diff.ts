@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { described } from './common.ts';
+import { tableDiffSchema } from './table-diff.ts';
 
 const chunkCountsSchema = z.object({ added: z.int(), changed: z.int(), removed: z.int() });
 
@@ -16,6 +17,7 @@ const fileChangeSchema = z.object({
   skipped: z.optional(described(z.string(), 'Why the file is not read, or was not if it is removed.')),
   chunks: chunkCountsSchema,
   sections: described(z.array(sectionChangeSchema), 'Empty for a file that is added or removed whole.'),
+  tables: z.optional(described(z.array(tableDiffSchema), 'Its tables that differ.')),
   patch: z.optional(described(z.string(), 'The hunks of a unified diff of the normalised text.')),
 });
 

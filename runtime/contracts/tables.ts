@@ -11,6 +11,8 @@ export interface QueryLimits {
   /** Of the rows as JSON. */
   maxBytes: number;
   milliseconds: number;
+  /** Stops the query, where the target can. */
+  signal?: AbortSignal;
 }
 
 export const QUERY_LIMITS: QueryLimits = { maxRows: 10_000, maxBytes: 4_000_000, milliseconds: 5000 };

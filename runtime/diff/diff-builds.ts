@@ -18,10 +18,13 @@ import { diffSections } from './sections.ts';
 export interface DiffOptions {
   /** Adds the changed text of each file. */
   patch?: boolean | undefined;
+  /** The most changed rows to list for each table. They are all counted. */
+  rows?: number | undefined;
   /** Only files at or under these normalised paths. */
   paths?: string[] | undefined;
 }
 
+const DEFAULT_ROWS = 50;
 const NO_RULES: Standing = { status: 'active', authority: DEFAULT_AUTHORITY, supersedes: [] };
 
 const readable = (entry: FileEntry | undefined): ArtifactEntry | undefined =>
@@ -60,6 +63,14 @@ async function patchOf(objects: Objects, old?: ArtifactEntry, fresh?: ArtifactEn
   return unifiedHunks(await textOf(old), await textOf(fresh));
 }
 
+async function tableChanges(objects: Objects, rows: number, old?: ArtifactEntry, fresh?: ArtifactEntry) {
+  const tablesOf = async (entry?: ArtifactEntry) => (entry ? (await objects.read(entry.artifact)).tables : []);
+  const [before, after] = [await tablesOf(old), await tablesOf(fresh)];
+  if (before.length + after.length === 0) return {};
+  const { diffTables } = await import('../tables/diff/diff-tables.ts');
+  return { tables: await diffTables(objects, before, after, rows) };
+}
+
 async function diffFile(objects: Objects, pair: FilePair, options: DiffOptions): Promise<FileDiff> {
   const { path, previousPath, before, after } = pair;
   const [old, fresh] = [readable(before), readable(after)];
@@ -70,6 +81,7 @@ async function diffFile(objects: Objects, pair: FilePair, options: DiffOptions):
     ...(previousPath && { previousPath }),
     ...(latest && 'skipped' in latest && { skipped: latest.skipped }),
     ...(await contentChange(objects, old, fresh)),
+    ...(await tableChanges(objects, options.rows ?? DEFAULT_ROWS, old, fresh)),
     ...(options.patch && { patch: await patchOf(objects, old, fresh) }),
   };
 }

@@ -1,5 +1,5 @@
 import type { Counts } from '../../objects/kinds/build.ts';
-import type { Page, Table } from '../../objects/kinds/table.ts';
+import type { Cell, Page, Table } from '../../objects/kinds/table.ts';
 import { Link } from '../../objects/link.ts';
 import type { MaterialiserOptions } from '../projection/materialiser.ts';
 import { invalidProjection, numberIn, optionalTextIn, textIn } from '../projection/rows.ts';
@@ -25,12 +25,19 @@ const shapeOf = ({ columns }: Table): string => columns.map(({ type }) => type).
 
 /** Each text value of a page once, as the terms that find it. */
 function termsOfPage({ columns }: Table, { rows }: Page): string {
-  const values = new Set<unknown>();
+  const values = new Set<Cell | undefined>();
   for (const [index, { type }] of columns.entries()) {
     if (type === 'text') for (const row of rows) values.add(row[index]);
   }
-  const { terms, extras } = analyse([...values].join('\n'));
-  return extras === '' ? terms : `${terms} ${extras}`;
+  let [allTerms, allExtras] = ['', ''];
+  for (const value of values) {
+    if (typeof value !== 'string') continue;
+    const { terms, extras, length } = analyse(value);
+    // No query has the term `#`, so no phrase runs on from one value into the next.
+    allTerms += length > 1 ? `${terms} # ` : `${terms} `;
+    if (extras !== '') allExtras += ` ${extras}`;
+  }
+  return allTerms + allExtras;
 }
 
 /** Keeps a typed SQL table for each table of a build. It writes only the pages that differ. */

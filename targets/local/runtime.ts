@@ -25,6 +25,6 @@ export const localRuntime = ({ build, objects, slots, keep, sourceState, working
     withIndex: (work) => slots.withIndex(build, { keep }, work),
     engine: {
       canStop: true,
-      run: async (query, index) => (await import('./sql/pool.ts')).runInChild({ path: slots.pathOf(index), query }),
+      run: async (query, index) => (await import('./sql/pool.ts')).runInChild(slots.pathOf(index), query),
     },
   });

@@ -1,8 +1,8 @@
 import { LoreError } from '../../../objects/errors.ts';
 import { invalidProjection, SlotMoved } from '../../../runtime/projection/rows.ts';
-import { type QueryRows, sqlFailed } from '../../../runtime/tables/sql/engine.ts';
+import { type GuardedQuery, type QueryRows, sqlFailed } from '../../../runtime/tables/sql/engine.ts';
 import { isSqliteError } from '../slot-database.ts';
-import type { Job, Reply } from './protocol.ts';
+import type { Reply } from './protocol.ts';
 import { SqlProcess } from './sql-process.ts';
 
 const PROCESSES = 4;
@@ -39,10 +39,10 @@ function rowsOf(reply: Reply): QueryRows {
 }
 
 /** Runs a query in one of a few child processes, which the whole program shares. */
-export async function runInChild(job: Job): Promise<QueryRows> {
+export async function runInChild(path: string, { signal, ...query }: GuardedQuery): Promise<QueryRows> {
   const process = await acquire();
   try {
-    return rowsOf(await process.run(job));
+    return rowsOf(await process.run({ path, query }, signal));
   } finally {
     release(process);
   }

@@ -3,7 +3,7 @@ import type { GuardedQuery, QueryRows } from '../../../runtime/tables/sql/engine
 export interface Job {
   /** The slot's file. */
   path: string;
-  query: GuardedQuery;
+  query: Omit<GuardedQuery, 'signal'>;
 }
 
 /** The child says `ready` once, and then answers each job. `errcode` is SQLite's. */

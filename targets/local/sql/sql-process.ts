@@ -3,6 +3,7 @@ import { extname } from 'node:path';
 import { LoreError } from '../../../objects/errors.ts';
 import { type Job, MAX_MEMORY_BYTES, type Reply } from './protocol.ts';
 
+const CHILD_SCRIPT = new URL(`./sql-child${extname(import.meta.url)}`, import.meta.url);
 const IDLE_MILLISECONDS = 30_000;
 const START_MILLISECONDS = 30_000;
 
@@ -15,6 +16,8 @@ const outOfMemory = () => {
   const message = `The query was stopped, most likely at its limit of ${MAX_MEMORY_BYTES / 2 ** 20} MB of memory.`;
   return new LoreError('LORE_E_SQL_REFUSED', message, NARROW_IT);
 };
+
+const interrupted = () => new LoreError('LORE_E_INTERRUPTED', 'The query was interrupted.', 'Run it again.');
 
 const notStarted = () =>
   new LoreError(
@@ -29,18 +32,25 @@ export class SqlProcess {
   #idleTimer: NodeJS.Timeout | undefined;
 
   /** Starts a child if there is none. The deadline counts from when it is ready. */
-  async run(job: Job): Promise<Reply> {
+  async run(job: Job, signal?: AbortSignal): Promise<Reply> {
     clearTimeout(this.#idleTimer);
     const child = this.#child?.connected ? this.#child : await this.#start();
     const { milliseconds } = job.query;
-    child.send(job, () => {});
-    const reply = await this.#reply(child, milliseconds, () => timedOut(milliseconds), outOfMemory);
-    this.#idleTimer = setTimeout(() => this.#stop(), IDLE_MILLISECONDS).unref();
-    return reply;
+    const stop = () => this.#stop();
+    signal?.addEventListener('abort', stop);
+    try {
+      if (signal?.aborted) throw interrupted();
+      child.send(job, () => {});
+      const ifDead = () => (signal?.aborted || child.signalCode === 'SIGINT' ? interrupted() : outOfMemory());
+      return await this.#reply(child, milliseconds, () => timedOut(milliseconds), ifDead);
+    } finally {
+      signal?.removeEventListener('abort', stop);
+      this.#idleTimer = setTimeout(stop, IDLE_MILLISECONDS).unref();
+    }
   }
 
   async #start(): Promise<ChildProcess> {
-    const child = fork(new URL(`./sql-child${extname(import.meta.url)}`, import.meta.url), {
+    const child = fork(CHILD_SCRIPT, {
       execArgv: [],
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
