@@ -10,13 +10,19 @@ import { counted, someOf } from './command/wording.ts';
 const ID_PREFIX = /^[0-9a-f]{4,64}$/;
 const DOWN_THE_STACK = /^active~(\d*)$/;
 const TAG_NAME = /^[A-Za-z0-9][A-Za-z0-9._+/-]{0,99}$/;
+const RESERVED_NAME = /^(?:active$|lore_|tags\/|[0-9a-f]{12,}$)/;
 
 const unknownRevision = (message: string, remediation = 'Run `lore log` to see the builds.') =>
   new LoreError('LORE_E_UNKNOWN_REVISION', message, remediation);
 
+/** What tells a tag from `active` among the refs. A revision may leave it out. */
+export const TAG_PREFIX = 'tags/';
+
+export const tagNameOf = (ref: string): string => (ref.startsWith(TAG_PREFIX) ? ref.slice(TAG_PREFIX.length) : ref);
+
 /** Refuses a name that another kind of revision could be taken for. */
 export function checkTagName(name: string): void {
-  if (TAG_NAME.test(name) && name !== 'active' && !name.startsWith('lore_') && !/^[0-9a-f]{12,}$/.test(name)) return;
+  if (TAG_NAME.test(name) && !RESERVED_NAME.test(name)) return;
   throw invalidArgument(
     `"${name}" cannot be a tag.`,
     'Use up to 100 letters, digits and . _ + / -, such as v1.2. It may not be "active" or look like an ID.',
@@ -61,14 +67,19 @@ async function byPrefix(store: Store, name: string): Promise<Link> {
     const message = `${name} could mean ${someOf(ids.map((one) => one.slice(0, prefix.length + 8)))}.`;
     throw new LoreError('LORE_E_AMBIGUOUS_REVISION', message, 'Give more of the ID.');
   }
-  return new Link((await store.objects.readAny(id)).type, id);
+  const { type } = await store.objects.readAny(id);
+  // A pruned build's objects linger while a slot holds it. Plumbing may also have sealed it anew.
+  const isPruned = type === 'build' && store.history().pruned.has(id);
+  if (isPruned && !store.refs().recent.some((made) => made.id === id))
+    throw unknownRevision(`Build ${name} was pruned.`);
+  return new Link(type, id);
 }
 
 async function byName(store: Store, name: string): Promise<Link> {
   if (name === 'active' || name === '') return activeBuild(store);
   const steps = DOWN_THE_STACK.exec(name)?.[1];
   if (steps !== undefined) return downTheStack(store, Number(steps || 1));
-  const tag = store.refs().tags.find((one) => one.name === name);
+  const tag = store.refs().tags.find((one) => one.name === tagNameOf(name));
   return tag ? new Link('build', tag.build) : byPrefix(store, name);
 }
 

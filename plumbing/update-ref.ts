@@ -5,13 +5,13 @@ import type { Refs } from '../objects/store/refs.ts';
 import type { Transaction } from '../objects/store/transaction.ts';
 import { materialise } from './materialise.ts';
 import type { Repository } from './repository.ts';
-import { checkTagName } from './revisions.ts';
+import { checkTagName, tagNameOf } from './revisions.ts';
 import { checkpoint, type Task } from './task.ts';
 import { checkWhole, wholeActiveBuild } from './wholeness.ts';
 
 /** The ID that `active` or a tag names. */
 export const refValue = (refs: Refs, name: string): string | undefined =>
-  name === 'active' ? refs.active : refs.tags.find((tag) => tag.name === name)?.build;
+  name === 'active' ? refs.active : refs.tags.find((tag) => tag.name === tagNameOf(name))?.build;
 
 /** The comparison of a compare-and-swap. `undefined` expects that the ref does not exist. */
 export function expectRef(refs: Refs, name: string, expected: string | undefined): void {

@@ -56,7 +56,9 @@ function hashFile(absolute: string, size: number): string {
 }
 
 /** Most files share a few readings, so each is made and hashed once. */
-function readingsOf(project: Project): (path: string, format: Format) => Pick<ReadableFile, 'reading' | 'digest'> {
+export function readingsOf(
+  project: Project,
+): (path: string, format: Format) => Pick<ReadableFile, 'reading' | 'digest'> {
   const rules = new Rules(project.settings);
   const hasOptions = project.settings.rules?.some((rule) => rule.read);
   const known = new Map<string, Pick<ReadableFile, 'reading' | 'digest'>>();

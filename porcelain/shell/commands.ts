@@ -33,6 +33,7 @@ export const COMMAND_GROUPS: { title: string; commands: CommandEntry[] }[] = [
       command('test', 'Check a build against lore.test.yaml', () => import('../testing/test-command.ts')),
       command('read', 'Print the text of a source', () => import('../reading/read-command.ts')),
       command('outline', 'List the headings of a source', () => import('../reading/outline-command.ts')),
+      command('inspect', 'Show a build, its warnings or a source', () => import('../inspect/inspect-command.ts')),
       command('tables', 'List the tables of the spreadsheets', () => import('../tables/tables-command.ts')),
       command('describe', 'Show the columns and first rows of a table', () => import('../tables/describe-command.ts')),
       command('query', 'Run a SQL query on the tables', () => import('../tables/query-command.ts')),
@@ -47,9 +48,12 @@ export const COMMAND_GROUPS: { title: string; commands: CommandEntry[] }[] = [
         () => import('../lifecycle/status-command.ts'),
       ),
       command('diff', 'Compare two builds', () => import('../history/diff-command.ts')),
+      command('log', 'List the builds', () => import('../history/log-command.ts')),
       command('blame', 'Show when each section last changed', () => import('../history/blame-command.ts')),
       command('bisect', 'Find the build that broke a test', () => import('../testing/bisect-command.ts')),
       command('activate', 'Make a build the active one, and pin it', () => import('../lifecycle/activate-command.ts')),
+      command('tag', 'Name a build', () => import('../history/tag-command.ts')),
+      command('prune', 'Drop old builds, or purge a file', () => import('../history/prune-command.ts')),
     ],
   },
   {
@@ -92,6 +96,9 @@ export const COMMAND_GROUPS: { title: string; commands: CommandEntry[] }[] = [
     title: 'Set up',
     commands: [
       command('init', 'Make a folder a project', () => import('../setup/init-command.ts')),
+      command('config show', 'Print the settings', () => import('../setup/config-show-command.ts')),
+      command('config explain', 'Tell what supplied a setting', () => import('../setup/config-explain-command.ts')),
+      command('doctor', 'Check this machine and the project', () => import('../setup/doctor-command.ts')),
       command('disconnect', 'Take this project out of an AI client', () => import('../connect/disconnect-command.ts')),
       command(
         ['completions', 'completion'],
@@ -100,7 +107,36 @@ export const COMMAND_GROUPS: { title: string; commands: CommandEntry[] }[] = [
       ),
     ],
   },
-  { title: 'Plumbing, for scripts', commands: [] },
+  {
+    title: 'Plumbing, for scripts',
+    commands: [
+      command(
+        'hash-object',
+        'Compute the ID of a file or an object',
+        () => import('../../plumbing/commands/hash-object.ts'),
+      ),
+      command('cat-object', 'Print an object', () => import('../../plumbing/commands/cat-object.ts')),
+      command('ls-tree', 'List a folder of a build', () => import('../../plumbing/commands/ls-tree.ts')),
+      command(
+        'ls-objects',
+        'List the objects that a revision reaches',
+        () => import('../../plumbing/commands/ls-objects.ts'),
+      ),
+      command('write-tree', 'Compile the sources into a tree', () => import('../../plumbing/commands/write-tree.ts')),
+      command('seal-tree', 'Make a build of a tree', () => import('../../plumbing/commands/seal-tree.ts')),
+      command(
+        'diff-tree',
+        'List the files that differ between trees',
+        () => import('../../plumbing/commands/diff-tree.ts'),
+      ),
+      command('rev-parse', 'Print the full ID of a revision', () => import('../../plumbing/commands/rev-parse.ts')),
+      command('show-ref', 'List the refs', () => import('../../plumbing/commands/show-ref.ts')),
+      command('update-ref', 'Move a ref, by compare-and-swap', () => import('../../plumbing/commands/update-ref.ts')),
+      command(['materialise', 'materialize'], 'Index a build', () => import('../../plumbing/commands/materialise.ts')),
+      command('fsck', 'Verify the store', () => import('../../plumbing/commands/fsck.ts')),
+      command('gc', 'Remove the objects that no build holds', () => import('../../plumbing/commands/gc.ts')),
+    ],
+  },
 ];
 
 export const COMMANDS: CommandEntry[] = COMMAND_GROUPS.flatMap(({ commands }) => commands);
