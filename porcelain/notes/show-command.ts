@@ -22,7 +22,7 @@ function render(note: NoteDetails, style: Style): string[] {
     ),
     ...section(
       'Links to',
-      links.map((link) => `${inField(link.field)}${link.target} → ${link.path ?? style.red('no one note')}`),
+      links.map((link) => `${inField(link.field)}${link.target} → ${link.path ?? style.red('unresolved')}`),
     ),
     ...section(
       'Linked from',

@@ -1,10 +1,9 @@
-import type { Build } from '../../objects/kinds/build.ts';
-import type { Objects } from '../../objects/reader.ts';
 import type { ContextBundle, GoverningNote } from '../contracts/context.ts';
-import { notebookOfBuild } from '../notes/built-notes.ts';
-import { governedFiles, type WorkingFiles } from '../notes/governed-files.ts';
+import { governedFiles } from '../notes/governed-files.ts';
 import { governingNotes } from '../notes/governing.ts';
-import { contextPathsAbove } from '../notes/schema.ts';
+import { Notebook } from '../notes/notebook.ts';
+import { NoteSchema } from '../notes/schema.ts';
+import type { ContextSources } from './assemble.ts';
 import { tokensInJson } from './tokens.ts';
 
 export interface Governance {
@@ -16,15 +15,21 @@ export interface Governance {
 const MAX_REASONS = 3;
 const MAX_NAMED_FILES = 3;
 
-/** The notes of `build` that govern the files of a request, listed within `room` tokens. */
-export async function governanceOf(
-  { objects, build, working }: { objects: Objects; build: Build; working?: WorkingFiles | undefined },
-  typedPaths: string[],
-  room: number,
-): Promise<Governance> {
-  const files = await governedFiles(objects, build, typedPaths, working);
-  const contextPaths = files.flatMap(({ path }) => contextPathsAbove(path));
-  const notebook = await notebookOfBuild(objects, build, contextPaths);
+/** The projection holds every note's fields, so no object is read. */
+async function notebookOf({ build: { settings }, index }: ContextSources): Promise<Notebook> {
+  const schema = new NoteSchema(settings.notes);
+  const fields = await index.frontMatter();
+  const notes = index.catalogue.documents.filter(({ path }) => schema.isNote(path));
+  return new Notebook(
+    settings,
+    notes.map(({ path }) => ({ path, fields: fields.get(path) })),
+  );
+}
+
+/** The notes of a build that govern the files of a request, listed within `room` tokens. */
+export async function governanceOf(sources: ContextSources, typedPaths: string[], room: number): Promise<Governance> {
+  const files = await governedFiles(sources.objects, sources.build, typedPaths, sources.working);
+  const notebook = await notebookOf(sources);
   const governing = governingNotes(notebook, files);
 
   const notes: GoverningNote[] = [];

@@ -89,7 +89,8 @@ export class Notebook {
       for (const { to } of this.successions.outgoing(each)) visit(to);
       oldestFirst.add(each);
     };
-    for (const each of this.successions.reach(note, 'both').keys()) visit(each);
+    const chain = this.successions.reach(note, 'both');
+    for (const each of this.notes) if (chain.has(each)) visit(each);
     return [...oldestFirst].reverse();
   }
 
