@@ -9,7 +9,9 @@ const COST = {
   capitalAfterCapital: 35,
   number: 100,
   digitPastFirst: 40,
-  punctuation: 85,
+  punctuation: 90,
+  /** A mark that merges with the one before it, as in JSON's quotes and the rule of a table. */
+  mergedMark: 25,
   lineFeed: 100,
   /** A single space joins the word after it. */
   spaceApart: 100,
@@ -31,6 +33,13 @@ const ENDINGS = letterSet('aiou');
 const isLower = (code: number) => code >= 97 && code <= 122;
 const isUpper = (code: number) => code >= 65 && code <= 90;
 const isDigit = (code: number) => code >= 48 && code <= 57;
+
+const pairOf = (first: number, second: number) => first * 128 + second;
+const MERGED_MARKS = new Set(
+  '": :" ", ," {" "} [" "] }, ], ,{ :{ :[ -- == ## ** // .. () );'
+    .split(' ')
+    .map((pair) => pairOf(pair.charCodeAt(0), pair.charCodeAt(1))),
+);
 
 function costOutsideAscii(code: number): number {
   if (code >= 0x400 && code < 0x460) return COST.cyrillic;
@@ -65,7 +74,8 @@ export function estimateTokens(text: string): number {
       if (isDigit(after) || (after === 32 && before !== 32)) cost += COST.spaceApart;
       else if (before === 32) cost += COST.spacePastSecond;
     } else if (code < 32) cost += COST.lineFeed;
-    else cost += code < 128 ? COST.punctuation : costOutsideAscii(code);
+    else if (code < 128) cost += MERGED_MARKS.has(pairOf(before, code)) ? COST.mergedMark : COST.punctuation;
+    else cost += costOutsideAscii(code);
     before = code;
   }
   return Math.ceil(cost / 100);

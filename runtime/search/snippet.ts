@@ -36,10 +36,19 @@ function cutNear(text: string, at: number, reach: number): number {
   return isInsideCharacter(text, at) ? at - 1 : at;
 }
 
+/** The passage on one line. Its heading is in the locator, so it is left out unless it alone matches. */
+function searchedLine(passage: string, worth: Map<string, number>): { line: string; found: Occurrence[] } {
+  const search = (text: string) => {
+    const line = text.replace(/\s{2,}|[^\S ]/g, ' ').trim();
+    return { line, found: findTerms(line, worth) };
+  };
+  const belowHeading = search(passage.replace(/^#{1,6} .*/, ''));
+  return belowHeading.found.length > 0 ? belowHeading : search(passage);
+}
+
 /** `worth` gives each term of the query its importance. */
 export function snippetOf(passage: string, worth: Map<string, number>): Snippet {
-  const line = passage.replace(/\s{2,}|[^\S ]/g, ' ').trim();
-  const found = findTerms(line, worth);
+  const { line, found } = searchedLine(passage, worth);
   const opening = bestOpening(found, worth)?.start ?? 0;
   const start = cutNear(line, Math.min(opening - LEAD, line.length - WIDTH), LEAD / 2);
   const end = cutNear(line, start + WIDTH, -LEAD / 2);

@@ -1,0 +1,97 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { readSuite } from '../../../plumbing/context-tests/suite.ts';
+import { Repository } from '../../../plumbing/repository.ts';
+import { buildProject } from '../../../porcelain/lifecycle/build.ts';
+import { folderWith, projectWith, REPOSITORY } from '../../support/cli.ts';
+
+const SUITE = `tests:
+  - name: refund period
+    search: how long does a refund take
+    expect:
+      text: five days
+`;
+const refunds = (days) => ({ 'refunds.md': `# Refunds\n\nA refund takes ${days} days.\n\n## Fees\n\nNone.\n` });
+
+test('a build that fails a test stays inactive, and says what was expected and what came', () => {
+  const { json, failure, write, run, lore, path } = projectWith({ ...refunds('five'), 'lore.test.yaml': SUITE });
+  const good = json('build');
+  expect(good.testsPassed).toBe(1);
+  write(refunds('nine'));
+  const refusal = failure('build');
+  expect(refusal).toMatchObject({ status: 2, code: 'LORE_E_TESTS_FAILED' });
+  expect(refusal.message).toMatch(/expected +the text "five days".*\n.*did not come back\n.*refunds\.md:1-4/);
+  expect(json('status').buildId).toBe(good.buildId);
+
+  const candidate = /lore_\w+/.exec(refusal.message)[0];
+  expect(run(['test', '--build', candidate, '--junit', 'report.xml']).status).toBe(2);
+  expect(fs.readFileSync(path('report.xml'), 'utf8')).toContain('failures="1"');
+  expect(json('bisect', 'refund', '--build', candidate).lastPassing.buildId).toBe(good.buildId);
+  expect(lore('test')).toContain('1 passed, 0 failed');
+  expect(json('build', '--skip-tests').buildId).toContain(candidate);
+});
+
+test('where nobody waits on the build, a failure or a faulty file only warns', async () => {
+  const { root, write } = projectWith({ ...refunds('nine'), 'lore.test.yaml': SUITE });
+  const repository = new Repository(root, {});
+  onTestFinished(() => repository.close());
+  const notes = [];
+  const build = () => buildProject(repository, { tests: 'warn', note: (note) => notes.push(note) });
+  expect(await build()).toMatchObject({ state: 'activated', tests: { failed: 1 } });
+  write({ ...refunds('ten'), 'lore.test.yaml': 'tests: 3' });
+  expect((await build()).state).toBe('activated');
+  expect(notes).toEqual([expect.stringContaining('fails 1 of 1 test'), expect.stringContaining('no tests were run')]);
+});
+
+test('bisect, blame, log and diff agree on the build that broke an answer', () => {
+  const { json, write, run } = projectWith();
+  const steps = [{ 'a.md': 'a' }, refunds('five'), refunds('nine'), { 'a.md': 'b' }, { 'a.md': 'c' }];
+  const ids = steps.map((files) => {
+    write(files);
+    return json('build').buildId;
+  });
+  write({ 'lore.test.yaml': SUITE });
+  expect(json('bisect', 'refund period')).toMatchObject({
+    firstFailing: { buildId: ids[2] },
+    lastPassing: { buildId: ids[1] },
+    diff: { files: [{ path: 'refunds.md' }] },
+  });
+  expect(json('blame', 'refunds.md').sections.map(({ buildId }) => buildId)).toEqual([ids[2], ids[1]]);
+  expect(json('diff', ids[1], '--query', 'days').hits).toMatchObject([{ change: 'changed' }]);
+  expect(run(['diff', '--query', 'days', '--exit-code']).status).toBe(0);
+});
+
+test('the example passes its own tests', () => {
+  const { root, json } = folderWith();
+  fs.cpSync(join(REPOSITORY, 'fixtures', 'product-research'), root, { recursive: true });
+  expect(json('build').testsPassed).toBeGreaterThan(2);
+});
+
+test('a run of no tests is an error', () => {
+  const { failure, write } = projectWith();
+  expect(failure('test').message).toBe('There is no lore.test.yaml.');
+  write({ 'lore.test.yaml': SUITE });
+  expect(failure('test', 'shipping')).toMatchObject({ status: 1, code: 'LORE_E_NOT_FOUND' });
+});
+
+const suiteIn = (content) => readSuite(folderWith({ 'lore.test.yaml': content }).root);
+
+test.each([
+  ['a BOM and CRLF', `\ufeff${SUITE.replaceAll('\n', '\r\n')}`],
+  ['UTF-16', Buffer.from(`\ufeff${SUITE}`, 'utf16le')],
+])('a file with %s reads the same', async (_, content) => {
+  expect(await suiteIn(content)).toEqual(await suiteIn(SUITE));
+});
+
+test.each([
+  [SUITE.replace('expect', 'expects'), /:4: .*expects/],
+  [SUITE.replace('five days', ''), /:2: .*needs something under expect or forbid/],
+  [SUITE.replace('five days', '1.10'), /:5: .*text/],
+  [`${SUITE}    budget: 100\n`, /:6: .*does not apply to a search test/],
+  [`${SUITE}    sql: SELECT 1\n`, /exactly one of search, task and sql/],
+  [SUITE + SUITE.slice('tests:\n'.length), /:6: .*an earlier test has this name/],
+  [`version: 2\n${SUITE}`, /:1: .*reads version 1/],
+])('a faulty file is refused at its line (%#)', async (content, message) => {
+  await expect(suiteIn(content)).rejects.toThrow(message);
+});
