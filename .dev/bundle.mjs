@@ -23,6 +23,21 @@ const withoutCanvas = {
   },
 };
 
+/** One module for workerd, which has none of Node's own. */
+const bundleWorker = () =>
+  build({
+    absWorkingDir: ROOT,
+    entryPoints: ['targets/cloudflare/worker/entry.ts'],
+    outfile: join(DIST, 'worker.js'),
+    bundle: true,
+    format: 'esm',
+    platform: 'browser',
+    conditions: ['workerd', 'worker'],
+    target: 'es2024',
+    minify: true,
+    logLevel: 'warning',
+  });
+
 export async function bundle() {
   fs.rmSync(DIST, { recursive: true, force: true });
   await build({
@@ -41,6 +56,7 @@ export async function bundle() {
     logLevel: 'warning',
     plugins: [withoutCanvas],
   });
+  await bundleWorker();
   fs.cpSync(join(ROOT, 'node_modules', 'pdfjs-dist', 'cmaps'), join(DIST, 'cmaps'), { recursive: true });
   fs.writeFileSync(join(DIST, '.built'), '');
 }

@@ -8,7 +8,7 @@ const SLOT_NAME = /^slot-[0-9a-f]+\.sqlite$/;
 const DRAFT_NAME = /^draft-(\d+)-[0-9a-f]+\.sqlite/;
 const LOG_SUFFIX = /-(?:wal|shm)$/;
 
-function userCacheFolder(): string {
+export function userCacheFolder(): string {
   const { XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
   if (XDG_CACHE_HOME) return XDG_CACHE_HOME;
   if (process.platform === 'win32' && LOCALAPPDATA) return LOCALAPPDATA;

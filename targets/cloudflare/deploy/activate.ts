@@ -103,7 +103,7 @@ export async function confirm(target: Target, activated: Activated, sample: Samp
         throw new LoreError(
           'LORE_E_REMOTE',
           `${shortBuildId(activated.build)} is active, but ${endpoint.url} did not confirm it: ${messageOf(error)}.`,
-          'Check the route to the Worker and deploy again, or go back with `lore rollback --target`.',
+          'Check the route to the Worker and deploy again, or go back with `lore rollback --target <name>`.',
         );
       }
       await (endpoint.clock ?? SYSTEM_CLOCK).sleep(waitMs, watch.signal).finally(() => watch.signal?.throwIfAborted());

@@ -11,7 +11,7 @@ export const targetMoved = () =>
   new LoreError(
     'LORE_E_REF_CONFLICT',
     'Another deploy, rollback or prune changed the target meanwhile, so this one stopped.',
-    'See `lore status --target`, and run the command again if it is still wanted.',
+    'See `lore status --target <name>`, and run the command again if it is still wanted.',
   );
 
 /** Throws if someone else has the lease. An earlier attempt at `operation` may be taken over. */

@@ -22,7 +22,7 @@ export function resolveOnTarget({ stack, builds }: TargetState, revision: string
     : builds.map((build) => build.id).filter((known) => prefix.length >= SHORTEST_PREFIX && known.startsWith(prefix));
   if (id === undefined) {
     const message = revision === 'active~1' ? 'no build before its active one' : `no verified build named ${revision}`;
-    throw new LoreError('LORE_E_UNKNOWN_REVISION', `The target has ${message}.`, 'See `lore status --target`.');
+    throw new LoreError('LORE_E_UNKNOWN_REVISION', `The target has ${message}.`, 'See `lore status --target <name>`.');
   }
   if (others.length > 0) {
     const names = [id, ...others].map(shortBuildId).join(', ');
