@@ -4,21 +4,27 @@ import { standingOf } from '../../objects/kinds/tree.ts';
 import type { Objects } from '../../objects/reader.ts';
 import { walkFiles } from '../../objects/tree-walk.ts';
 import { columns, counted, formatBytes } from '../../plumbing/command/wording.ts';
+import { textOf } from '../../runtime/notes/note.ts';
+import { NoteSchema } from '../../runtime/notes/schema.ts';
 import { ruleMatchers } from '../../runtime/rule-match.ts';
 import type { Source } from '../../runtime/sources/find-source.ts';
 import type { Inspection } from './inspect-build.ts';
 
 /** For each part of a file's standing, what set it. */
-function originsOf({ settings }: Build, path: string) {
+function originsOf({ settings }: Build, { path, entry, artifact }: Source) {
   const matchers = ruleMatchers(settings);
+  const own = new NoteSchema(settings.notes).isNote(path) ? artifact.frontMatter : undefined;
+  const ownStatus = textOf(own?.status);
+  const isReplaced = settings.rules?.some((rule, index) => rule.replace && matchers[index]?.(path));
+  const ownSupersedes = own?.supersedes && entry.supersedes && !isReplaced ? ['front matter'] : [];
   const setBy = (field: 'status' | 'authority' | 'supersedes') =>
     (settings.rules ?? []).flatMap((rule, index) =>
       rule[field] !== undefined && matchers[index]?.(path) ? [`lore.yaml, rule ${index + 1}`] : [],
     );
   return {
-    status: setBy('status').at(-1) ?? 'default',
+    status: setBy('status').at(-1) ?? (ownStatus ? `front matter, status: ${ownStatus}` : 'default'),
     authority: setBy('authority').at(-1) ?? 'default',
-    supersedes: setBy('supersedes').join('; ') || 'default',
+    supersedes: [...ownSupersedes, ...setBy('supersedes')].join('; ') || 'default',
   };
 }
 
@@ -31,7 +37,7 @@ async function successorsOf(objects: Objects, build: Build, path: string): Promi
 export async function inspectSource(objects: Objects, build: Build, source: Source): Promise<Inspection> {
   const { path, entry, title, artifact } = source;
   const { hash, size, mediaType, parser, frontMatter, warnings, counts } = artifact;
-  const [standing, origins] = [standingOf(entry), originsOf(build, path)];
+  const [standing, origins] = [standingOf(entry), originsOf(build, source)];
   const supersededBy = await successorsOf(objects, build, path);
   const chunks = (await readLayout(objects, artifact)).chunks.map(({ chunk, ...at }) => ({ id: chunk.id, ...at }));
   const facts = { artifactId: entry.artifact.id, hash, size, mediaType, parser, frontMatter, warnings, counts };

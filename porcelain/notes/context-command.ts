@@ -1,8 +1,7 @@
 import fs from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { defineCommand } from '../../plumbing/command/command.ts';
 import type { Context } from '../../plumbing/command/context.ts';
-import { invalidArgument } from '../../plumbing/command/input.ts';
 import { counted, someOf } from '../../plumbing/command/wording.ts';
 import {
   type ContextNote,
@@ -11,22 +10,13 @@ import {
   readGoverned,
   workspaceAround,
 } from '../../plumbing/notes/context.ts';
-import { relativeToRoot } from '../../plumbing/notes/working-files.ts';
 import { findNotesRoot, WorkingTree } from '../../plumbing/notes/working-tree.ts';
 import { estimateTokens } from '../../runtime/context/tokens.ts';
-import { projectPath } from '../../runtime/notes/governed-files.ts';
 import { kindOf, NOTES_BUILD_FLAG, openWorkspace, originOf } from './open-workspace.ts';
+import { typedPath } from './typed-path.ts';
 
 const DEFAULT_BUDGET = 4000;
 const REASONS_SHOWN = 3;
-
-/** A path starts at the current folder. One that exists only from the project's root, as results print it, does too. */
-function pathOf(typed: string, cwd: string, root: string): string {
-  if (typed === '') throw invalidArgument('A file name is empty.', 'Name a file or a folder.');
-  const slashed = typed.replaceAll('\\', '/');
-  const absolute = [resolve(cwd, slashed), resolve(root, slashed)].find(fs.existsSync) ?? resolve(cwd, slashed);
-  return projectPath(relativeToRoot(root, absolute), typed);
-}
 
 async function gather(context: Context, root: string, paths: string[], revision: string | undefined) {
   if (revision !== undefined) {
@@ -67,7 +57,7 @@ export default defineCommand({
   async run(input, context) {
     const budget = input.integer('budget', { min: 1 }) ?? DEFAULT_BUDGET;
     const root = findNotesRoot(context.cwd);
-    const paths = [...new Set(input.arguments.map((typed) => pathOf(typed, context.cwd, root)))];
+    const paths = [...new Set(input.arguments.map((typed) => typedPath(typed, context.cwd, root)))];
     const { workspace, files } = await gather(context, root, paths, input.text('build'));
     const absent = files.filter(({ path, text }) => text === undefined && !fs.existsSync(join(root, path)));
     if (absent.length > 0)

@@ -5,6 +5,7 @@ import { renderJson, renderMarkdown } from '../../runtime/context/render.ts';
 import { estimateTokens } from '../../runtime/context/tokens.ts';
 import { type ContextBundle, MAX_BUDGET, PROFILE_NAMES } from '../../runtime/contracts/context.ts';
 import { citationOf } from '../../runtime/sources/locator.ts';
+import { typedPath } from '../notes/typed-path.ts';
 import { openBuild } from './open-build.ts';
 import { writeOutputFile } from './output-file.ts';
 import { SCOPE_FLAGS, scopeOf } from './scope-flags.ts';
@@ -52,6 +53,8 @@ export default defineCommand({
   freeText: true,
   flags: {
     task: { value: 'text', help: 'What the context is for, in plain words' },
+    file: { value: 'path', repeatable: true, help: 'Put the notes that govern this file first' },
+    files: { value: 'paths', repeatable: true, help: 'As --file, for paths with commas between them' },
     profile: {
       value: 'name',
       choices: PROFILE_NAMES,
@@ -80,8 +83,10 @@ export default defineCommand({
     if (context.json && output === undefined && format !== 'json') {
       throw invalidArgument('--json cannot print Markdown.', 'Leave out --json, or add --output.');
     }
+    const files = [...input.list('file'), ...input.list('files').flatMap((list) => list.split(','))];
     const request = {
       task,
+      files: files.map((typed) => typedPath(typed, context.cwd, context.repository().root) || '.'),
       budget: input.integer('budget', { min: 1, max: MAX_BUDGET }),
       ...scopeOf(input),
       includeSuperseded: input.has('include-superseded'),

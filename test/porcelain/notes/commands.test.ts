@@ -2,7 +2,6 @@ import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { Repository } from '../../../plumbing/repository.ts';
 import { resolveBuild } from '../../../plumbing/revisions.ts';
-import { renderMarkdown } from '../../../runtime/context/render.ts';
 import { estimateTokens } from '../../../runtime/context/tokens.ts';
 import { configWith, library, note, notesIn } from '../../support/notes.ts';
 
@@ -103,12 +102,15 @@ describe('in a build', () => {
     const paths = ['docs/a.md', 'docs/b.org', 'docs/c.md', 'other/d.md'];
     project.lore('build');
     expect(await standingsOf(project, paths)).toEqual(['archived docs/b.org', 'active', 'draft', 'active']);
+    expect(project.json('inspect', 'docs/c.md').origins.status).toBe('front matter, status: Proposed');
+    expect(project.lore('inspect', 'docs/b.org')).toMatch(/Supersedes +docs\/a.md \(front matter\)/);
 
     project.write({
       'lore.yaml': configWith('rules:\n  - { match: docs, status: active, supersedes: [], replace: true }'),
     });
     expect(project.json('build').parsed).toBe(0);
     expect(await standingsOf(project, paths)).toEqual(['active', 'active', 'active', 'active']);
+    expect(project.json('inspect', 'docs/c.md').origins.status).toBe('lore.yaml, rule 1');
   });
 
   test('no front matter fails it, and a warm cache gives the ID that a cold one does', () => {
@@ -133,6 +135,9 @@ describe('in a build', () => {
     const project = library({ '.gitignore': 'private.ts\n', 'private.ts': '// lore:decision/0002\n' });
     project.lore('build');
     const expected = await project.context('src/loans/renew.ts');
+    expect(project.lore('export', '--task', 'reminders', '--file', 'tools/remind.py')).toMatch(
+      /## Governing notes\n\n- `decision\/0002-automatic-renewal`/,
+    );
     await withRuntime(project, async (runtime) => {
       const ask = (more) => runtime.contextForTask({ task: 'queue for a title', ...more });
       const bundle = await ask({ files: [project.path('src/loans/renew.ts')] });
@@ -141,7 +146,6 @@ describe('in a build', () => {
       expect(bundle.notes[0].replaces).toEqual(['decision/0001-daily-fines']);
       expect(bundle.citations.slice(0, paths.length).map(({ locator }) => locator.relativePath)).toEqual(paths);
       expect([bundle.selected[0].role, bundle.selected.at(-1).role === 'note']).toEqual(['note', false]);
-      expect(renderMarkdown(bundle)).toMatch(/## Governing notes\n\n- `decision\/0002-automatic-renewal`/);
 
       const small = await ask({ files: ['src/loans/renew.ts'], budget: 1200 });
       expect(small.estimatedTokens).toBeLessThanOrEqual(1200);
