@@ -9,7 +9,7 @@ export interface Stretch extends Omit<SectionChange, 'change'> {
 }
 
 const placeName = ({ place }: ChunkAt): string | undefined =>
-  place && `${place.kind} ${place.kind === 'sheet' ? place.title : (place.number ?? place.title)}`;
+  place && `${place.kind} ${(place.kind === 'sheet' ? place.title : (place.number ?? place.title)) ?? 1}`;
 
 /** In reading order, by a key that tells repeats of one heading apart. */
 export function stretchesOf({ chunks, sections }: Layout): Map<string, Stretch> {

@@ -64,7 +64,9 @@ function isUnitRow(shape: RowShape, below: RowShape[]): boolean {
   const kinds = usualKinds(below);
   const overValues = shape.cells.filter(({ column, kind }) => kind === 'label' && isValue(kinds.get(column)));
   const units = overValues.filter(({ text }) => isUnit(text) || bracketed(text) !== undefined);
-  return holdsOnlyLabels(shape) && units.length > 0 && units.length * 2 >= overValues.length;
+  // A dash stands for no unit. A whole row of them is no record either.
+  const isPlaceholder = shape.cells.length > 1 && shape.cells.every(({ text }) => /^(?:-+|[([]-[)\]])$/.test(text));
+  return isPlaceholder || (holdsOnlyLabels(shape) && units.length > 0 && units.length * 2 >= overValues.length);
 }
 
 /** Whether the row's numbers count up, as in `region,1,2,3`, while those below do not. */
@@ -153,17 +155,32 @@ export function findHeader(grid: Grid, region: Area): Header | undefined {
   return { rows: tiers.map(({ row }) => row), unitRow, end: (unitRow ?? rows[last]?.row ?? first.row) + 1 };
 }
 
-/** The text over each column in one row of a header. A group name covers the columns up to the next. */
-function tierOf(grid: Grid, row: number, columns: number[], isGroupRow: boolean): string[] {
+/** The text over each column in one row of a header. */
+function tierOf(grid: Grid, row: number, columns: number[]): string[] {
   const cells = grid.cells(row);
   const merges = grid.merges.filter(({ top, bottom }) => top <= row && row <= bottom);
-  let group = '';
   return columns.map((column) => {
     const merge = merges.find(({ left, right }) => left <= column && column <= right);
-    const text = oneLine(textOfCell(merge ? grid.cells(merge.top)[merge.left] : cells[column]));
-    if (text || !isGroupRow || merges.length > 0) group = text;
-    return group;
+    return oneLine(textOfCell(merge ? grid.cells(merge.top)[merge.left] : cells[column]));
   });
+}
+
+/**
+ * Spreads each group name over the columns up to the next, or back to the one before where names end their groups.
+ * A name with nothing in the `lowest` row below it is a column's own.
+ */
+function spread(groups: string[], lowest: string[]): string[] {
+  const order = [...groups.keys()];
+  if (groups.at(-1) && lowest.at(-1) && !groups.at(-2) && lowest.indexOf(lowest.at(-1) ?? '') < lowest.length - 1) {
+    order.reverse();
+  }
+  const names = [...groups];
+  let group = '';
+  for (const at of order) {
+    if (!lowest[at]) group = '';
+    else names[at] = group = groups[at] || group;
+  }
+  return names;
 }
 
 /** SQLite renames a result column that is called `true` or `false`. */
@@ -171,12 +188,13 @@ const RESERVED_NAMES = ['true', 'false'];
 
 /** One distinct name for each column: `column_3` for a blank, and `total_2` for a repeat. */
 export function columnNames(grid: Grid, header: Header, columns: number[]): string[] {
-  const lowest = header.rows
-    .slice(-1)
-    .flatMap((row) => tierOf(grid, row, columns, false))
-    .filter(Boolean);
-  const needsGroups = new Set(lowest).size < lowest.length;
-  const tiers = header.rows.map((row) => tierOf(grid, row, columns, needsGroups && row !== header.rows.at(-1)));
+  const lowest = header.rows.slice(-1).flatMap((row) => tierOf(grid, row, columns));
+  const named = lowest.filter(Boolean);
+  const needsGroups = new Set(named).size < named.length;
+  const tiers = header.rows.map((row) => {
+    const isMerged = grid.merges.some(({ top, bottom }) => top <= row && row <= bottom);
+    return needsGroups && !isMerged ? spread(tierOf(grid, row, columns), lowest) : tierOf(grid, row, columns);
+  });
   const written = columns.map((_, index) =>
     shorten([...new Set(tiers.map((tier) => tier[index]).filter(Boolean))].join(' '), MAX_NAME_LENGTH),
   );
@@ -196,6 +214,6 @@ export function columnUnits(grid: Grid, { unitRow }: Header, columns: number[]):
   const cells = unitRow === undefined ? [] : grid.cells(unitRow);
   return columns.map((column) => {
     const text = oneLine(textOfCell(cells[column]));
-    return (bracketed(text) ?? text).replace(/^-$/, '') || undefined;
+    return (bracketed(text) ?? text).replace(/^-+$/, '') || undefined;
   });
 }
