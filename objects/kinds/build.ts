@@ -41,7 +41,7 @@ const countsSchema = z.strictObject({
   tableRows: count,
 });
 
-/** The root of a build. It holds no time, parent or machine, so equal content is one build. */
+/** The root of a build. It holds no time, parent or machine, so equal content is one build. See lore:decision/0001. */
 export const buildSchema = z.strictObject({
   type: z.literal('build'),
   format: z.literal(FORMAT_VERSION),

@@ -5,7 +5,10 @@ import { readAt } from './disk.ts';
 export const PACK_VERSION = 1;
 export const PACK_HEADER = Buffer.from([...Buffer.from('LPAK'), 0, 0, 0, PACK_VERSION]);
 
-/** A block closes once it holds this much. Larger blocks save little, and make each read slower. */
+/**
+ * A block closes once it holds this much. Larger blocks save little, and make each read slower.
+ * See lore:decision/0004.
+ */
 export const BLOCK_BYTES = 16 * 1024;
 const MAX_BLOCK_BYTES = MAX_OBJECT_BYTES + 2 * BLOCK_BYTES;
 const BLOCK_HEADER_BYTES = 8;

@@ -32,7 +32,7 @@ export function prepareFolder({ paths, packs }: Store): void {
   packs.rescan();
 }
 
-/** The right to change a store. It exists only while the lock is held. */
+/** The right to change a store. It exists only while the lock is held. See lore:decision/0005. */
 export class Transaction {
   readonly store: Store;
   readonly draft: Draft;

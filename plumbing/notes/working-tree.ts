@@ -18,7 +18,7 @@ function nearestWith(name: string, folder: string): string | undefined {
 /** Notes need no `lore.yaml`: without one, the Git repository is the project, or else the folder itself. */
 export const findNotesRoot = (cwd: string): string => nearestWith(CONFIG_FILE, cwd) ?? nearestWith('.git', cwd) ?? cwd;
 
-/** Reads notes from the files as they are now. It keeps nothing between commands. */
+/** Reads notes from the files as they are now. It keeps nothing between commands. See lore:decision/0008. */
 export class WorkingTree {
   readonly root: string;
   readonly config: NotesConfig;

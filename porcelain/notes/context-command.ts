@@ -56,7 +56,7 @@ export default defineCommand({
   examples: ['lore context src/auth/session.ts', 'lore context --full $(git diff --name-only)'],
   async run(input, context) {
     const budget = input.integer('budget', { min: 1 }) ?? DEFAULT_BUDGET;
-    const root = findNotesRoot(context.cwd);
+    const root = input.has('build') ? context.repository().root : findNotesRoot(context.cwd);
     const paths = [...new Set(input.arguments.map((typed) => typedPath(typed, context.cwd, root)))];
     const { workspace, files } = await gather(context, root, paths, input.text('build'));
     const absent = files.filter(({ path, text }) => text === undefined && !fs.existsSync(join(root, path)));

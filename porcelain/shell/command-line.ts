@@ -41,7 +41,10 @@ function faultOf(flag: Flag, value: string | undefined, earlier: string[] | unde
   return undefined;
 }
 
-/** Checks `argv`, which no longer holds the command's name, against what the command declares. */
+/**
+ * Checks `argv`, which no longer holds the command's name, against what the command declares.
+ * See lore:decision/0007.
+ */
 export function parseCommandLine(name: string, command: Command, argv: string[]): Input {
   const flags = { ...GLOBAL_FLAGS, ...command.flags };
   const known = new Map(Object.entries(flags));

@@ -50,7 +50,10 @@ const keyOf = ({ chunk, headingPath, place }: PassageKey): string => `${chunk}${
 
 const withoutExtension = (path: string): string => path.replace(/(?<=[^/])\.[^./]*$/, '');
 
-/** Turns changes to files into changes to rows. Give it each path at most once between flushes. */
+/**
+ * Turns changes to files into changes to rows. Give it each path at most once between flushes.
+ * See lore:decision/0003.
+ */
 export class Materialiser {
   readonly #objects: Objects;
   readonly #sql: Sql;

@@ -45,7 +45,10 @@ export interface ParseInput {
   objects: ObjectWriter;
 }
 
-/** A pure function of its input: no clock, locale, path, `Intl`, `\p{…}` or legacy `TextDecoder`. */
+/**
+ * A pure function of its input: no clock, locale, path, `Intl`, `\p{…}` or legacy `TextDecoder`.
+ * See lore:decision/0002.
+ */
 export type Parser = (input: ParseInput) => Parsed | Promise<Parsed>;
 
 /**

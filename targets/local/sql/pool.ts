@@ -38,7 +38,7 @@ function rowsOf(reply: Reply): QueryRows {
   throw sqlFailed(message);
 }
 
-/** Runs a query in one of a few child processes, which the whole program shares. */
+/** Runs a query in one of a few child processes, which the whole program shares. See lore:decision/0006. */
 export async function runInChild(path: string, { signal, ...query }: GuardedQuery): Promise<QueryRows> {
   const process = await acquire();
   try {
