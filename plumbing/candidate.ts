@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Link } from '../objects/link.ts';
-import { ObjectReader, type Objects } from '../objects/reader.ts';
+import { ObjectReader } from '../objects/reader.ts';
 import { Draft } from '../objects/store/draft.ts';
 import { sha256 } from '../objects/store/hash.ts';
 import type { Project } from './compiler/project.ts';
@@ -14,7 +14,7 @@ import { type WriteTreeOptions, type WrittenTree, writeTree } from './write-tree
 export interface Candidate extends Sealed, WrittenTree {
   project: Project;
   /** Reads the candidate's objects and the store's. */
-  objects: Objects;
+  objects: ObjectReader;
   active: Link<'build'> | undefined;
 }
 

@@ -46,4 +46,5 @@ export const defineCommand = <FlagName extends string = never>(command: Command<
   command;
 
 export const BUILD_FLAG: Flag = { value: 'revision', help: 'Use this build instead of the active one' };
+export const TARGET_FLAG: Flag = { value: 'name', help: 'Act on this deployment target instead of the project' };
 export const YES_FLAG: Flag = { short: 'y', help: 'Go ahead without asking' };

@@ -12,7 +12,7 @@ export type TestPolicy = 'require' | 'warn' | 'skip';
 
 const MAX_FAILURES_SHOWN = 10;
 
-function describeFailures(build: Link<'build'>, { failed, tests }: TestReport): string {
+export function describeFailures(build: Link<'build'>, { failed, tests }: TestReport): string {
   const shown = tests.filter(({ passed }) => !passed).slice(0, MAX_FAILURES_SHOWN);
   return [
     `Build ${shortBuildId(build)} fails ${failed} of ${counted(tests.length, 'test')}.`,

@@ -1,7 +1,7 @@
 import { buildIdOf, type Link } from '../../objects/link.ts';
 import { normalisePath } from '../../objects/names.ts';
 import type { Store } from '../../objects/store/store.ts';
-import { defineCommand, YES_FLAG } from '../../plumbing/command/command.ts';
+import { defineCommand, TARGET_FLAG, YES_FLAG } from '../../plumbing/command/command.ts';
 import { type Input, invalidArgument } from '../../plumbing/command/input.ts';
 import { counted, formatBytes } from '../../plumbing/command/wording.ts';
 import { buildsPastRetention, buildsToPurge, pruneBuilds, refuseActive } from '../../plumbing/prune.ts';
@@ -28,10 +28,14 @@ export default defineCommand({
     keep: { value: 'count', help: `Keep this many before the active build (default ${DEFAULT_KEEP}), and tagged ones` },
     containing: { value: 'path', help: 'Purge a file or folder: drop each build that holds it, and empty the caches' },
     'dry-run': { help: 'Only show the plan' },
+    target: TARGET_FLAG,
     yes: YES_FLAG,
   },
   examples: ['lore prune --keep 20', 'lore prune --containing notes/passwords.md --yes'],
   async run(input, context) {
+    const target = input.text('target');
+    if (target !== undefined)
+      return (await import('../deploy/prune-on-target.ts')).pruneOnTarget(context, target, input);
     const repository = context.repository();
     const { generation } = repository.store.refs();
     const builds = await chooseBuilds(repository.store, input);

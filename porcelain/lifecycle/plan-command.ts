@@ -1,5 +1,5 @@
 import { shortBuildId } from '../../objects/link.ts';
-import { defineCommand } from '../../plumbing/command/command.ts';
+import { defineCommand, TARGET_FLAG } from '../../plumbing/command/command.ts';
 import type { Style } from '../../plumbing/command/context.ts';
 import { counted } from '../../plumbing/command/wording.ts';
 import { block, renderDiff } from '../history/render-diff.ts';
@@ -27,9 +27,14 @@ export default defineCommand({
     'exit-code': { help: 'Exit with 1 if a build would change anything' },
     'skip-broken': { help: 'Plan without the files that cannot be parsed' },
     'allow-large-project': { help: 'Do not warn about the size of the project' },
+    target: TARGET_FLAG,
   },
   examples: ['lore plan', 'lore plan --patch', 'lore plan --json --exit-code'],
   async run(input, context) {
+    if (input.has('target')) {
+      const { planCommandOnTarget } = await import('../deploy/plan-on-target.ts');
+      return planCommandOnTarget(input, context);
+    }
     const plan = await planProject(context.repository(), {
       signal: context.signal,
       progress: context.progress,

@@ -1,5 +1,5 @@
 import { shortBuildId } from '../../objects/link.ts';
-import { defineCommand } from '../../plumbing/command/command.ts';
+import { defineCommand, TARGET_FLAG } from '../../plumbing/command/command.ts';
 import type { Style } from '../../plumbing/command/context.ts';
 import { columns, formatCount } from '../../plumbing/command/wording.ts';
 import { marked } from '../history/render-diff.ts';
@@ -40,9 +40,13 @@ function renderStatus(style: Style, status: Status): string[] {
 }
 
 export default defineCommand({
-  flags: { 'exit-code': { help: 'Exit with 1 unless the sources are clean' } },
+  flags: { 'exit-code': { help: 'Exit with 1 unless the sources are clean' }, target: TARGET_FLAG },
   examples: ['lore status', 'lore status --exit-code || lore build'],
   async run(input, context) {
+    if (input.has('target')) {
+      const { statusOnTarget } = await import('../deploy/status-on-target.ts');
+      return statusOnTarget(context, input.text('target'), { exitCode: input.has('exit-code') });
+    }
     const status = await projectStatus(context.repository(), context);
     const exitCode = Number(input.has('exit-code') && status.sourceState !== 'clean');
     return { json: status, human: renderStatus(context.style, status), exitCode };

@@ -22,6 +22,7 @@ export const COMMAND_GROUPS: { title: string; commands: CommandEntry[] }[] = [
       command('connect', 'Give an AI client this project', () => import('../connect/connect-command.ts')),
       command('plan', 'Show what a build would change', () => import('../lifecycle/plan-command.ts')),
       command('build', 'Compile the sources and activate the build', () => import('../lifecycle/build-command.ts')),
+      command('deploy', 'Put the build on a target', () => import('../deploy/deploy-command.ts')),
       command('rollback', 'Return to the build before', () => import('../lifecycle/rollback-command.ts')),
     ],
   },
@@ -75,6 +76,21 @@ export const COMMAND_GROUPS: { title: string; commands: CommandEntry[] }[] = [
       command('prove', 'Prove that a passage stood in a build', () => import('../exchange/prove-command.ts')),
       command('verify', 'Check an archive, a proof or an export', () => import('../exchange/verify-command.ts')),
       command('keygen', 'Make a key pair for signing builds', () => import('../exchange/keygen-command.ts')),
+    ],
+  },
+  {
+    title: 'Cloudflare',
+    commands: [
+      command(['target', 'target list'], 'List the targets', () => import('../deploy/target-list-command.ts')),
+      command('target add', 'Set up a Worker, D1 and R2 to deploy to', () => import('../deploy/target-add-command.ts')),
+      command('target status', 'Show what a target serves', () => import('../deploy/target-status-command.ts')),
+      command(
+        'target rotate-token',
+        "Replace a target's bearer token",
+        () => import('../deploy/target-rotate-token-command.ts'),
+      ),
+      command('target serve', 'Run a local target', () => import('../deploy/target-serve-command.ts')),
+      command('target remove', 'Forget a target, or delete it', () => import('../deploy/target-remove-command.ts')),
     ],
   },
   {

@@ -18,9 +18,6 @@ export interface Survey {
   hasWorker: boolean;
 }
 
-/** The strictest of the three rules for names, which is R2's. */
-export const isResourceName = (name: string): boolean => /^[a-z0-9][a-z0-9-]{1,61}[a-z0-9]$/.test(name);
-
 const taken = (message: string, flag: string) =>
   new LoreError('LORE_E_INVALID_ARGUMENT', message, `Choose another name with ${flag}. Nothing was changed.`);
 

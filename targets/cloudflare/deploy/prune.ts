@@ -8,18 +8,21 @@ import { damagedTarget } from '../storage/packed-objects.ts';
 import { slotPrefix } from '../storage/schema.ts';
 import { Lease } from './lease.ts';
 import { type LocalCopies, supplyFromTarget, uploadPacks, walkChildrenFirst } from './packs.ts';
+import { resolveOnTarget } from './revisions.ts';
 import { dropOtherSlots } from './slots.ts';
 import { readState, type TargetState } from './state.ts';
 import { packPrefix, type Target, type Watch } from './target.ts';
 import { type Write, write } from './writes.ts';
 
-export const DEFAULT_KEPT_BUILDS = 5;
+const DEFAULT_KEPT_BUILDS = 5;
 
 export interface PruneRequest {
   /** How many builds to keep besides the active one. */
   keep?: number | undefined;
   /** Drops exactly the builds that have this path. */
   containing?: string | undefined;
+  /** Drops exactly these. */
+  revisions?: string[] | undefined;
   local: LocalCopies;
 }
 
@@ -44,7 +47,17 @@ export interface PrunePlan {
   isPurge: boolean;
 }
 
-async function buildsToDrop({ stack, builds }: TargetState, objects: ObjectReader, request: PruneRequest) {
+async function buildsToDrop(state: TargetState, objects: ObjectReader, request: PruneRequest) {
+  const { stack, builds } = state;
+  const named = new Set(request.revisions?.map((revision) => resolveOnTarget(state, revision).id));
+  if (stack[0] && named.has(stack[0])) {
+    throw new LoreError(
+      'LORE_E_INVALID_ARGUMENT',
+      `${shortBuildId(stack[0])} is the target's active build.`,
+      'Deploy another, or roll back, first.',
+    );
+  }
+  if (named.size > 0) return [...named];
   const ranked = [...new Set([...stack.slice(0, 2), ...builds.map(({ id }) => id)])];
   if (request.containing === undefined) return ranked.slice((request.keep ?? DEFAULT_KEPT_BUILDS) + 1);
   const path = normalisePath(request.containing);

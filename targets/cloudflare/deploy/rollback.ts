@@ -1,5 +1,4 @@
-import { LoreError } from '../../../objects/errors.ts';
-import { buildIdOf, Link, shortBuildId, withoutBuildPrefix } from '../../../objects/link.ts';
+import { buildIdOf, Link, shortBuildId } from '../../../objects/link.ts';
 import { locate } from '../storage/pack.ts';
 import { damagedTarget } from '../storage/packed-objects.ts';
 import { activate, confirm } from './activate.ts';
@@ -7,35 +6,15 @@ import { applyPlan } from './apply.ts';
 import { refuseIfLeased } from './lease.ts';
 import { checkPacksStored, type LocalCopies, supplyFromTarget } from './packs.ts';
 import { planDeploy } from './plan.ts';
-import { readState, type TargetState } from './state.ts';
+import { resolveOnTarget } from './revisions.ts';
+import { readState } from './state.ts';
 import type { Target, Watch } from './target.ts';
-
-const SHORTEST_PREFIX = 4;
-
-/** Takes `active`, `active~N`, or an ID or prefix, all of the target's own history. */
-export function resolveOnTarget({ stack, builds }: TargetState, revision: string): Link<'build'> {
-  const depth = /^active(?:~(\d*))?$/.exec(revision);
-  const level = depth?.[1] === undefined ? 0 : Number(depth[1] || 1);
-  const prefix = withoutBuildPrefix(revision).toLowerCase();
-  const [id, ...others] = depth
-    ? stack.slice(level, level + 1)
-    : builds.map((build) => build.id).filter((known) => prefix.length >= SHORTEST_PREFIX && known.startsWith(prefix));
-  if (id === undefined) {
-    const message = revision === 'active~1' ? 'no build before its active one' : `no verified build named ${revision}`;
-    throw new LoreError('LORE_E_UNKNOWN_REVISION', `The target has ${message}.`, 'See `lore status --target <name>`.');
-  }
-  if (others.length > 0) {
-    const names = [id, ...others].map(shortBuildId).join(', ');
-    throw new LoreError('LORE_E_AMBIGUOUS_REVISION', `${revision} could be any of ${names}.`, 'Give more of the ID.');
-  }
-  return new Link('build', id);
-}
 
 export interface RollbackOptions extends Watch {
   revision?: string | undefined;
   local: LocalCopies;
-  /** Asked for only if the build has no slot. */
-  script(): Promise<string>;
+  /** Used only if the build has no slot. */
+  script: string;
 }
 
 export interface RolledBack {
@@ -65,7 +44,7 @@ export async function rollBack(target: Target, options: RollbackOptions): Promis
   }
   const operation = `rollback-${crypto.randomUUID().slice(0, 8)}`;
   refuseIfLeased(state, operation);
-  const request = { build, supply: supplyFromTarget(target, packs, options.local), script: await options.script() };
+  const request = { build, supply: supplyFromTarget(target, packs, options.local), script: options.script };
   const plan = await planDeploy(target, seen, request, options);
   const { generation } = await applyPlan(target, plan, { ...options, operation, kind: 'rollback' });
   return { ...builds, generation, materialised: true };

@@ -42,16 +42,28 @@ async function start(folder: string, { wrangler, tier, servePort }: LocalAccount
   }
 }
 
+/** Gives the release of the lock, or nothing if another process has it. */
+async function tryLock(folder: string): Promise<(() => void) | undefined> {
+  fs.mkdirSync(folder, { recursive: true });
+  return acquireLock(join(folder, 'lock'), { waitMs: 0 }).catch((error: unknown) => {
+    if (hasCode(error, 'LORE_E_LOCK_HELD')) return undefined;
+    throw error;
+  });
+}
+
+export async function isRunning(folder: string): Promise<boolean> {
+  const release = await tryLock(folder);
+  release?.();
+  return release === undefined;
+}
+
 /** One process at a time runs the account in `folder`. A command borrows it from a server, and waits for any other. */
 export async function openLocalAccount(folder: string, options: LocalAccountOptions): Promise<LocalAccount> {
-  fs.mkdirSync(folder, { recursive: true });
-  const [lockPath, addressPath] = [join(folder, 'lock'), join(folder, 'serving.json')];
-  let release = await acquireLock(lockPath, { waitMs: 0 }).catch((error: unknown) => {
-    if (!hasCode(error, 'LORE_E_LOCK_HELD')) throw error;
-  });
+  const addressPath = join(folder, 'serving.json');
+  let release = await tryLock(folder);
   const served = release ? undefined : ifPresent(() => fs.readFileSync(addressPath, 'utf8'));
   if (served) return { ...addressSchema.parse(JSON.parse(served)), isBorrowed: true, close: async () => {} };
-  release ??= await acquireLock(lockPath, options);
+  release ??= await acquireLock(join(folder, 'lock'), options);
 
   const forget = () => fs.rmSync(addressPath, { force: true });
   try {
