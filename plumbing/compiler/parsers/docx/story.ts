@@ -2,7 +2,7 @@ import { BlockWriter } from '../conversion/block-writer.ts';
 import { type Cell, spannedTable } from '../conversion/cell-grid.ts';
 import { codeBlock, heading, inlineText, oneLine, paragraph, picture, quote } from '../conversion/markdown-syntax.ts';
 import { integer } from '../conversion/numerals.ts';
-import { linkedGraphic } from '../office/graphics.ts';
+import { linkedGraphic, paragraphsText } from '../office/graphics.ts';
 import { chosenContent } from '../office/parts.ts';
 import { attributeOf, child, descendants, type XmlElement } from '../office/xml.ts';
 import type { Numbering } from './numbering.ts';
@@ -120,6 +120,7 @@ export class Story {
       if (graphic === undefined && child(data, 'chart')) omissions.add('object-not-read');
       writer.add(graphic ?? '');
     }
+    for (const shapeText of all('txBody')) writer.add(paragraph(paragraphsText(shapeText)));
     for (const art of all('textpath')) writer.add(paragraph(inlineText(attributeOf(art, 'string') ?? '')));
     const description = attributeOf(all('docPr')[0], 'descr') ?? attributeOf(all('shape')[0], 'alt');
     writer.add(picture(description) || (all('blip').length + all('imagedata').length > 0 ? '[image]' : ''));

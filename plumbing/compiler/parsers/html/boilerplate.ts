@@ -1,6 +1,8 @@
 import { attribute, type ChildNode, type Element, find, headingDepth, isElement, textOf } from './dom.ts';
 
-const NEVER_TEXT = new Set('script style template title iframe datalist rp rt noembed desc defs metadata'.split(' '));
+const NEVER_TEXT = new Set(
+  'script style template title iframe datalist rp rt noembed desc defs metadata ix:header'.split(' '),
+);
 const NAVIGATION_ROLES = new Set(['navigation', 'search', 'menu', 'menubar', 'toolbar']);
 const NAVIGATION_NAME =
   /(?:^|[\s_-])(?:(?:top|main|side|sub|site|global)?(?:nav|navbar|navbox|navigation|menu)|sidebar|breadcrumbs?|toc|pagination|pager|footer|masthead|skip|jump|share|catlinks)(?:$|[\s_-])/i;
@@ -22,7 +24,9 @@ const nameOf = (element: Element): string => `${attribute(element, 'id') ?? ''} 
 const roleOf = (element: Element): string => attribute(element, 'role') ?? element.tagName;
 const isMain = (element: Element): boolean => roleOf(element) === 'main';
 const isContent = (element: Element): boolean => isMain(element) || element.tagName === 'article';
-const isLink = (element: Element): boolean => element.tagName === 'a' && attribute(element, 'href') !== undefined;
+/** An address or a telephone number is a fact, and leads to no other page. */
+const isLink = (element: Element): boolean =>
+  element.tagName === 'a' && attribute(element, 'href')?.search(/^(?:mailto|tel):/i) === -1;
 const lengthOf = (node: ChildNode): number => textOf(node).replace(/\s+/g, '').length;
 
 /** Code, and the small controls that generators put beside headings, formulas and listings. */
@@ -58,6 +62,7 @@ function measure(element: Element, measures: Map<Element, Measure>): Measure {
  */
 function navigationIn(root: Element, measures: Map<Element, Measure>): Set<Element> {
   const found = new Set<Element>();
+  const pageCharacters = measures.get(root)?.characters ?? 0;
   const visit = (element: Element, inFrame: boolean, inContent: boolean): void => {
     const { characters = 0, linked = 0 } = measures.get(element) ?? {};
     const role = roleOf(element);
@@ -68,7 +73,9 @@ function navigationIn(root: Element, measures: Map<Element, Measure>): Set<Eleme
     const suspect = frame && CONTAINERS.has(element.tagName);
     const named = (CONTAINERS.has(element.tagName) || isLink(element)) && NAVIGATION_NAME.test(nameOf(element));
     const mostlyLinks = linked > characters * 0.7 && characters - linked < EMPTY_PAGE_CHARACTERS;
-    if (declared || ((suspect || named) && mostlyLinks)) {
+    // Navigation that was never closed holds the rest of the page.
+    const holdsPage = characters - linked > Math.max(pageCharacters / 2, EMPTY_PAGE_CHARACTERS);
+    if (declared ? !holdsPage : (suspect || named) && mostlyLinks) {
       const holdsContent = (inner: Element) => isContent(inner) || (!declared && headingDepth(inner) === 1);
       if (!isContent(element) && !find(element, holdsContent)) return void found.add(element);
     }

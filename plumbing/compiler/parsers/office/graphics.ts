@@ -6,7 +6,7 @@ import { attributeOf, child, childrenNamed, descendants, type XmlElement } from 
 
 const MAX_CHART_POINTS = 100_000;
 
-const paragraphsText = (element: XmlElement | undefined): string =>
+export const paragraphsText = (element: XmlElement | undefined): string =>
   inlineText(
     descendants(element, 'p')
       .map((line) => line.children.map((run) => (run.name === 'br' ? ' ' : (child(run, 't')?.text ?? ''))).join(''))

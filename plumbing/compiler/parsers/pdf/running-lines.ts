@@ -5,6 +5,8 @@ import type { Page } from './page.ts';
 /** The share of a page's height, at each end, in which a running line may stand. */
 const MARGIN = 0.18;
 const MAX_LINES = 3;
+/** Left, centre and right. A line with more parts heads the columns of a table. */
+const MAX_PARTS = 3;
 const MAX_FRONT_PAGES = 50;
 const ROMAN_VALUES = new Map(Array.from({ length: MAX_FRONT_PAGES }, (_, index) => [roman(index + 1), index + 1]));
 const PAGE_NUMBER =
@@ -19,6 +21,7 @@ function marginLines(page: Page, edge: number, bodySize: number): Line[] {
   let apart = 0;
   for (const [index, line] of lines.slice(0, MAX_LINES).entries()) {
     if (distance(line) > (page.bottom - page.top) * MARGIN || line.size > bodySize * 1.2) break;
+    if (line.text.split('\t').length > MAX_PARTS) break;
     const next = lines[index + 1];
     if (next ? distance(next) - distance(line) > line.size * 1.7 : PAGE_NUMBER.test(line.text)) apart = index + 1;
   }
@@ -51,6 +54,12 @@ interface Candidate {
   keys: string[];
 }
 
+/** Maps each page to the first that reads the same, since copies of one page show nothing to be running. */
+function originalsOf(pages: Page[]): Map<Page, Page | undefined> {
+  const copies = Map.groupBy(pages, ({ lines }) => lines.map(({ text }) => text).join('\n'));
+  return new Map([...copies.values()].flatMap((alike) => alike.map((page) => [page, alike[0]])));
+}
+
 /** The lines along one edge that recur at one height, where other pages seldom have their body. */
 function runningLines(pages: Page[], edge: 'top' | 'bottom', bodySize: number): Candidate[] {
   const candidates = pages.flatMap((page) =>
@@ -71,10 +80,11 @@ function runningLines(pages: Page[], edge: 'top' | 'bottom', bodySize: number): 
     candidates.flatMap((candidate) => candidate.keys.map((key) => ({ ...candidate, key }))),
     ({ key }) => key,
   );
+  const originals = originalsOf(pages);
   const verdicts = new Map<string, boolean>();
   const recurs = (key: string, distance: number): boolean => {
     const alike = sightings.get(key)?.filter((other) => Math.abs(other.distance - distance) < bodySize / 2);
-    const count = new Set(alike?.map((other) => other.page)).size;
+    const count = new Set(alike?.map((other) => originals.get(other.page))).size;
     if (count < (pages.length <= 4 ? 2 : 3)) return false;
     return count > bodyDistances.filter((body) => body < distance + bodySize / 2).length / 2;
   };
@@ -90,7 +100,11 @@ function runningLines(pages: Page[], edge: 'top' | 'bottom', bodySize: number): 
 /** Takes running headers, footers and page numbers out of the pages. Returns their wording, page numbers aside. */
 export function removeRunningLines(pages: Page[], bodySize: number): string[] {
   const wording = new Map<string, string>();
-  for (const { line, page } of [...runningLines(pages, 'top', bodySize), ...runningLines(pages, 'bottom', bodySize)]) {
+  // On the first page, a prominent header is the document's title.
+  const headers = runningLines(pages, 'top', bodySize).filter(
+    ({ line, page }) => page.number > 1 || PAGE_NUMBER.test(line.text) || !(line.isBold || line.size > bodySize * 1.05),
+  );
+  for (const { line, page } of [...headers, ...runningLines(pages, 'bottom', bodySize)]) {
     page.lines = page.lines.filter((other) => other !== line);
     const shape = line.text.replace(/[\d\s]+/g, '');
     if (!PAGE_NUMBER.test(line.text) && !wording.has(shape)) wording.set(shape, line.text.replaceAll('\t', ' '));

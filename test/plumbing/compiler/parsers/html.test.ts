@@ -16,6 +16,8 @@ test.each([
 test.each([
   ['prose in a footer or sidebar', '<main>A</main><div class="sidebar">B</div><footer>C</footer>', 'A\n\nB\n\nC'],
   ['a page of nothing but navigation', '<nav><a href="a.html">A</a></nav>', '[A](a.html)'],
+  ['an address in a footer', 'A<footer><a href="mailto:a@b.c">Ask</a></footer>', 'A\n\n[Ask](mailto:a@b.c)'],
+  ['a page inside an unclosed nav', `A<nav><p>${'word'.repeat(99)}`, `A\n\n${'word'.repeat(99)}`],
   ['words split by tags', '<p>un<b>believ</b>able</p><div>next</div>', 'unbelievable\n\nnext'],
   ['code exactly', '<pre><code class="language-sh">a  *b*\n```</code></pre>', '````sh\na  *b*\n```\n````'],
   ['list numbers', '<ol start="4"><li>a<ul><li>b</ul><li>c</ol>', '4. a\n   - b\n5. c'],

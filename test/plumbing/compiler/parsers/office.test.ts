@@ -68,6 +68,14 @@ describe('DOCX', () => {
     );
   });
 
+  test('a text box that is stored twice is read once, and so is a pasted shape', async () => {
+    const box = `<w:txbxContent>${line('Boxed')}</w:txbxContent>`;
+    const twice = `<mc:AlternateContent><mc:Choice><w:drawing>${box}</w:drawing></mc:Choice>
+      <mc:Fallback><w:pict>${box}</w:pict></mc:Fallback></mc:AlternateContent>`;
+    const pasted = '<w:drawing><a:txBody><a:p><a:r><a:t>Pasted</a:t></a:r></a:p></a:txBody></w:drawing>';
+    expect(await textOf(line(`<w:r>${twice}${pasted}</w:r>`))).toBe('Boxed\n\nPasted');
+  });
+
   test('text that looks like Markdown makes no structure', async () => {
     expect((await read(line('# of pots') + line('```') + styled('Real', 'Heading1'))).headings).toEqual(['1 Real']);
   });

@@ -110,6 +110,18 @@ describe('running lines', () => {
     ]);
   });
 
+  test('a bold header stays on the first page, and column names on all', async () => {
+    const names = ['Date', 'Cone', 'Load', 'Peak'].map((name, at) => drawn(name, { x: 72 + at * 99, y: 730 })).join('');
+    const margins = drawn('Firing log', { y: 760, font: 'Bold' }) + names;
+    const text = await textOf(...bodies.map((body) => margins + drawn(body, { y: 500 })));
+    expect([text.match(/Firing log/g).length, text.match(/Date\tCone/g).length]).toEqual([1, 6]);
+  });
+
+  test('copies of one page lose nothing', async () => {
+    const page = drawn('Admit one', { y: 760 }) + drawn(PROSE, { y: 500 });
+    expect((await textOf(page, page, page)).match(/Admit one/g)).toHaveLength(3);
+  });
+
   test('a sentence that happens to end several pages stays', async () => {
     const full = drawn(Array(6).fill(PROSE), { y: 130 });
     const ending = (body) => drawn(body, { y: 500 }) + drawn('Wash your hands.', { y: 72 });
