@@ -8,7 +8,12 @@ const DIST = join(ROOT, 'dist');
 const INPUTS = ['objects', 'runtime', 'targets', 'plumbing', 'porcelain', '.dev', 'package.json'];
 
 /** Scripts that are started by their path. Each keeps its name, so a module finds one beside itself. */
-const ENTRIES = ['porcelain/lore.ts', 'plumbing/compiler/parsing/parse-worker.ts', 'targets/local/sql/sql-child.ts'];
+const ENTRIES = [
+  'porcelain/lore.ts',
+  'porcelain/serving/builder-thread.ts',
+  'plumbing/compiler/parsing/parse-worker.ts',
+  'targets/local/sql/sql-child.ts',
+];
 
 /** Bundled CommonJS libraries call `require` for Node's own modules. */
 const REQUIRE = 'const require = (name) => process.getBuiltinModule(name);';

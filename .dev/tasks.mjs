@@ -26,12 +26,13 @@ const TASKS = {
     await bundleIfStale();
     await node(LORE, args, TYPED_IN);
   },
-  async start() {
+  /** `lore dev` on the folder given first, or else on a copy of the example. */
+  async start(args) {
     await bundleIfStale();
+    if (args.length > 0 && !args[0].startsWith('-')) return node(LORE, ['dev', ...args], TYPED_IN);
     const example = join(ROOT, '.example');
     if (!fs.existsSync(example)) fs.cpSync(join(ROOT, 'fixtures', 'product-research'), example, { recursive: true });
-    await node(LORE, ['build'], example);
-    await node(LORE, ['search', 'how long do we keep recordings?'], example);
+    return node(LORE, ['dev', example, ...args], TYPED_IN);
   },
   test: (args) => tool('vitest/vitest.mjs', ['run', ...args]),
   lint: (args) => tool('@biomejs/biome/bin/biome', ['check', '--error-on-warnings', ...args]),

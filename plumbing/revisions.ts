@@ -29,8 +29,7 @@ export function checkTagName(name: string): void {
   );
 }
 
-export function activeBuild(store: Store): Link<'build'> {
-  const { active } = store.refs();
+export function activeBuild(store: Store, { active } = store.refs()): Link<'build'> {
   if (active) return new Link('build', active);
   throw new LoreError('LORE_E_NO_BUILD', 'This project has no active build.', 'Run `lore build`.');
 }

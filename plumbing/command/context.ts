@@ -16,6 +16,8 @@ export interface Context extends Task {
   /** Aborted by the first Ctrl-C or SIGTERM. */
   readonly signal: AbortSignal;
   readonly progress: NonNullable<Task['progress']>;
+  /** Ends any progress line, for a command that goes on with nothing to say. */
+  readonly endProgress: () => void;
   /** Prints a remark on standard error, and ends any progress line. */
   readonly note: (message: string) => void;
   /** A remark that only `--verbose` shows. */

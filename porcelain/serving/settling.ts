@@ -10,23 +10,41 @@ const LARGE_MS = 400;
 /** Many files at once are a checkout or a copy, which is likely to go on. */
 const STORM_FILES = 20;
 const STORM_MS = 150;
-/** Files that never rest must not hold the others back for ever. */
-const LONGEST_WAIT_MS = 3000;
+/** How long files that have come to rest wait for those that have not, so that a move makes one build. */
+const PATIENCE_MS = 500;
+/** A file or a storm that never rests is taken as it is after this. */
+const LONGEST_WAIT_MS = 5000;
 
-function restNeeded(path: string): number {
+interface Touched {
+  first: number;
+  last: number;
+  /** Its size and time when last seen. */
+  look?: string;
+}
+
+function statOf(path: string): fs.Stats | undefined {
   try {
-    const { size } = fs.statSync(path);
-    return size === 0 ? VACANT_MS : size > LARGE_BYTES ? LARGE_MS : QUIET_MS;
+    return fs.statSync(path);
   } catch {
-    return VACANT_MS;
+    return undefined;
   }
 }
 
-/** Gathers the paths that events name, and hands them on together once all have come to rest. */
+/** Events for a file that is being written are throttled, so its size and time are watched too. */
+function hasSettled(path: string, touched: Touched, now: number): boolean {
+  const { size = 0, mtimeMs = 0 } = statOf(path) ?? {};
+  const look = `${size} ${mtimeMs}`;
+  if (look !== (touched.look ?? look)) touched.last = now;
+  touched.look = look;
+  const rest = size === 0 ? VACANT_MS : size > LARGE_BYTES ? LARGE_MS : QUIET_MS;
+  return now - touched.last >= rest || now - touched.first >= LONGEST_WAIT_MS;
+}
+
+/** Gathers the paths that events name, and hands them on once they have come to rest. */
 export class Settling {
   readonly #onSettled: (paths: string[]) => void;
-  readonly #lastEvents = new Map<string, number>();
-  #began = 0;
+  readonly #touched = new Map<string, Touched>();
+  #lastEvent = 0;
   #timer: NodeJS.Timeout | undefined;
 
   constructor(onSettled: (paths: string[]) => void) {
@@ -34,29 +52,34 @@ export class Settling {
   }
 
   touch(path: string): void {
-    if (this.#lastEvents.size === 0) this.#began = performance.now();
-    this.#lastEvents.set(path, performance.now());
-    this.#timer ??= setTimeout(() => this.#look(), QUIET_MS);
+    const now = performance.now();
+    const touched = { first: this.#touched.get(path)?.first ?? now, last: now };
+    this.#touched.set(path, touched);
+    this.#lastEvent = now;
+    if (this.#touched.size <= STORM_FILES) hasSettled(path, touched, now);
+    this.#timer ??= setInterval(() => this.#handOn(), QUIET_MS / 3);
   }
 
   stop(): void {
-    clearTimeout(this.#timer);
+    clearInterval(this.#timer);
     this.#timer = undefined;
-    this.#lastEvents.clear();
   }
 
-  #look(): void {
-    const isStorm = this.#lastEvents.size > STORM_FILES;
-    let settledAt = 0;
-    for (const [path, time] of this.#lastEvents) {
-      settledAt = Math.max(settledAt, time + (isStorm ? STORM_MS : restNeeded(path)));
+  #settled(now: number): string[] {
+    const all = [...this.#touched];
+    const waited = now - (all[0]?.[1].first ?? now);
+    if (all.length > STORM_FILES) {
+      return now - this.#lastEvent >= STORM_MS || waited >= LONGEST_WAIT_MS ? all.map(([path]) => path) : [];
     }
-    if (performance.now() < Math.min(settledAt, this.#began + LONGEST_WAIT_MS)) {
-      this.#timer = setTimeout(() => this.#look(), QUIET_MS);
-      return;
-    }
-    const paths = [...this.#lastEvents.keys()];
-    this.stop();
-    this.#onSettled(paths);
+    const settled = all.filter(([path, touched]) => hasSettled(path, touched, now));
+    const isDue = settled.length === all.length || settled.some(([, { first }]) => now - first >= PATIENCE_MS);
+    return isDue ? settled.map(([path]) => path) : [];
+  }
+
+  #handOn(): void {
+    const paths = this.#settled(performance.now());
+    for (const path of paths) this.#touched.delete(path);
+    if (this.#touched.size === 0) this.stop();
+    if (paths.length > 0) this.#onSettled(paths);
   }
 }

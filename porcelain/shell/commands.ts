@@ -19,6 +19,7 @@ export const COMMAND_GROUPS: { title: string; commands: CommandEntry[] }[] = [
   {
     title: 'Every day',
     commands: [
+      command('dev', 'Build, watch and serve a folder', () => import('../serving/dev-command.ts')),
       command('connect', 'Give an AI client this project', () => import('../connect/connect-command.ts')),
       command('plan', 'Show what a build would change', () => import('../lifecycle/plan-command.ts')),
       command('build', 'Compile the sources and activate the build', () => import('../lifecycle/build-command.ts')),
@@ -60,6 +61,8 @@ export const COMMAND_GROUPS: { title: string; commands: CommandEntry[] }[] = [
   {
     title: 'Share and serve',
     commands: [
+      command('serve', 'Serve the active build over REST and MCP', () => import('../serving/serve-command.ts')),
+      command('mcp', 'Serve MCP over standard input and output', () => import('../serving/mcp-command.ts')),
       command('pack', 'Write a build to a .lorepack archive', () => import('../exchange/pack-command.ts')),
       command('unpack', 'Check an archive and import its build', () => import('../exchange/unpack-command.ts')),
       command('push', 'Send a build and the tags to a remote', () => import('../exchange/push-command.ts')),

@@ -31,6 +31,8 @@ export class ProcessContext implements Context {
 
   readonly progress = (stage: string, done: number, total?: number): void => this.#progress.update(stage, done, total);
 
+  readonly endProgress = (): void => this.#progress.end();
+
   readonly note = (message: string): void => {
     this.#progress.end();
     process.stderr.write(safeFor(process.stderr, `${message}\n`));

@@ -21,6 +21,8 @@ export interface Discovery {
   files: FoundFile[];
   /** Paths left out because their names look like credentials. */
   secrets: string[];
+  /** The files and folders that were met and left out. Nothing under such a folder is listed. */
+  ignored: string[];
 }
 
 interface Folder {
@@ -115,13 +117,15 @@ class SourceWalk {
   #visit(entry: fs.Dirent, folder: Folder): Folder | undefined {
     const name = entry.name.normalize('NFC');
     const path = joinPath(folder.path, name);
-    if (!this.#concerns(path) || this.#excluded(path)) return undefined;
+    if (!this.#concerns(path)) return undefined;
+    if (this.#excluded(path)) return this.#leaveOut(path);
     const absolute = folder.absolute + sep + entry.name;
     const target = entry.isSymbolicLink() ? statThroughLink(absolute) : entry;
     const isFolder = target?.isDirectory() ?? false;
     const verdict = folder.scope.judge(path, name, isFolder);
     if (verdict === 'secret') this.#found.secrets.push(path);
-    if (verdict === 'secret' || verdict === 'ignore' || (!isFolder && !this.#included(path))) return undefined;
+    if (verdict === 'secret' || verdict === 'ignore' || (!isFolder && !this.#included(path)))
+      return this.#leaveOut(path);
 
     let { linkedFrom } = folder;
     let skipped: SkipCode | undefined;
@@ -140,6 +144,10 @@ class SourceWalk {
     }
     this.#add(path, absolute, skipped ?? (target?.isFile() ? undefined : 'special-file'));
     return undefined;
+  }
+
+  #leaveOut(path: string): undefined {
+    this.#found.ignored.push(path);
   }
 
   #follows(path: string, absolute: string, linkedFrom: string[]): boolean {
@@ -180,7 +188,7 @@ function statThroughLink(absolute: string): fs.Stats | undefined {
 
 /** The files that a build would hold, each once. With `only`, those at or under these paths. */
 export async function discover(project: Project, task: Task = {}, only?: string[]): Promise<Discovery> {
-  const found: Discovery = { files: [], secrets: [] };
+  const found: Discovery = { files: [], secrets: [], ignored: [] };
   for (const source of project.sources) await new SourceWalk(project, source, found, task, only).run();
-  return { files: refuseCollisions(found.files), secrets: [...new Set(found.secrets)].sort(compareText) };
+  return { ...found, files: refuseCollisions(found.files), secrets: [...new Set(found.secrets)].sort(compareText) };
 }

@@ -1,0 +1,58 @@
+import fs from 'node:fs';
+import { resolve } from 'node:path';
+import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import manifest from '../../package.json' with { type: 'json' };
+import { defineCommand } from '../../plumbing/command/command.ts';
+import { invalidArgument } from '../../plumbing/command/input.ts';
+import { Repository } from '../../plumbing/repository.ts';
+import { ServedBuilds } from '../../runtime/api/served-builds.ts';
+import { createMcpServer } from '../../runtime/mcp/server.ts';
+import { Builder } from './builder.ts';
+import { localHost } from './local-host.ts';
+import { logUnexpected, narrate, showProgress, untilAborted } from './messages.ts';
+import { annotating, ensuring, UNCHECKED } from './policies.ts';
+
+export default defineCommand({
+  description:
+    'An AI client starts this itself; `lore connect` sets that up. Standard output carries only the protocol. ' +
+    'Without --ensure-current it never builds, and each result says whether the sources have changed.',
+  flags: {
+    project: { value: 'path', help: "The project's folder (default: this one)" },
+    'ensure-current': { help: 'Rebuild before each call if the sources changed, and fail the call if that fails' },
+    'allow-stale': { help: 'If the sources cannot be rebuilt, serve the last build with a warning' },
+    'active-only': { help: 'Never look at the sources' },
+  },
+  examples: ['lore mcp --project /path/to/project --ensure-current', 'lore mcp --active-only'],
+  async run(input, context) {
+    if (input.has('active-only') && (input.has('ensure-current') || input.has('allow-stale'))) {
+      throw invalidArgument(
+        '--active-only never looks at the sources, and the other flags do.',
+        'Give one or the other.',
+      );
+    }
+    const start = resolve(context.cwd, input.text('project') ?? '.');
+    // A project that was moved must not give way to one that happens to lie above it.
+    if (!fs.existsSync(start)) {
+      throw invalidArgument(`${start} does not exist.`, 'Run `lore connect` in the project to set its path again.');
+    }
+    const repository = Repository.find(start, context.env);
+    const builder = new Builder({ root: repository.root, env: context.env, watch: false });
+    showProgress(builder, context);
+    narrate(builder, context);
+    const checking = () =>
+      input.has('ensure-current')
+        ? ensuring(builder, { allowStale: input.has('allow-stale') })
+        : annotating(repository);
+    const host = localHost(repository, input.has('active-only') ? UNCHECKED : checking());
+
+    const builds = new ServedBuilds(host, { pastBuilds: true });
+    const options = { builds, version: manifest.version, log: logUnexpected(context) };
+    const server = serveStdio(() => createMcpServer(options));
+    if (input.has('ensure-current')) void builder.reconcile();
+    const inputEnded = new Promise((ended) => process.stdin.once('end', ended).once('close', ended));
+    await Promise.race([inputEnded, untilAborted(context.signal)]);
+    await Promise.all([server.close(), builder.stop()]);
+    repository.close();
+    return undefined;
+  },
+});
