@@ -2,7 +2,7 @@ import { ByteText, RunMemo, type RunTerms } from './run-memo.ts';
 import { extraTermsOf, type Word, wordsOf } from './words.ts';
 
 /** Raise it whenever the same text would give other terms. Projections of another version are made again. */
-export const ANALYSER_VERSION = 2;
+export const ANALYSER_VERSION = 3;
 
 /** Terms are separated by single spaces. */
 export interface Analysed {

@@ -1,4 +1,4 @@
-import { stem } from 'porter2';
+import { stemOf } from './stems.ts';
 
 /** One word of a text, or one character of a script that is written without spaces. */
 export interface Word {
@@ -64,7 +64,7 @@ function foldCharacter(character: string): string {
 
 export function termOf(folded: string): string {
   if (folded.length > MAX_TERM_LENGTH) return folded.slice(0, MAX_TERM_LENGTH).toWellFormed();
-  return /^[a-z]+$/.test(folded) ? stem(folded) : folded;
+  return stemOf(folded);
 }
 
 const PART_BOUNDARY = /(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Za-z])(?=\d)|(?<=\d)(?=[A-Za-z])|\+\+/;

@@ -30,3 +30,19 @@ test('terms stay right when there are more words than are remembered', () => {
   const text = Array.from({ length: 110_000 }, (_, at) => String(at).padStart(40, '0')).join(' ');
   for (let pass = 0; pass < 2; pass++) expect(analyse(text).terms === text).toBe(true);
 });
+
+test.each([
+  'refund refunds refunded',
+  'возврат возврата возвратом возвраты возвратов возвратами',
+  'компания компании компанию компанией компаний компаниями',
+  'новый новая новое нового новыми новых новую',
+  'πελάτης πελάτη πελάτες πελατών',
+  'كتاب الكتاب والكتاب بالكتاب للكتاب',
+  'شركة الشركات',
+])('the forms of %s share one term', (forms) => {
+  expect(new Set(analyse(forms).terms.split(' ')).size).toBe(1);
+});
+
+test('short words keep their endings', () => {
+  expect(analyse('да дом дым два').terms).toBe('да дом дым два');
+});
