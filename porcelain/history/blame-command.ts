@@ -28,7 +28,7 @@ export default defineCommand({
       return [
         ...ancestorCells(origin),
         positionOf(locator),
-        origin.message ? `${name}  ${context.style.dim(`"${origin.message}"`)}` : name,
+        origin.message ? `${name}  ${context.style.dim(`"${origin.message.split('\n')[0]}"`)}` : name,
       ];
     });
     return {

@@ -1,5 +1,6 @@
 import { buildIdOf, Link, shortBuildId } from '../../objects/link.ts';
 import type { Store } from '../../objects/store/store.ts';
+import { localTime } from './build-list.ts';
 
 export interface Ancestor {
   link: Link<'build'>;
@@ -34,7 +35,7 @@ export const ancestorFields = ({ link, time, message, cutBelow }: Ancestor) => (
 /** The ID and the time, as two cells. A ^ marks a build that may stand for pruned ones. */
 export const ancestorCells = ({ link, time, cutBelow }: Ancestor): string[] => [
   shortBuildId(link) + (cutBelow ? '^' : ''),
-  time ? `${time.slice(0, 10)} ${time.slice(11, 16)} UTC` : '',
+  time ? localTime(time) : '',
 ];
 
 export const cutNote = (shown: Ancestor[]): string[] =>

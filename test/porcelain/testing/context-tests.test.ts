@@ -58,6 +58,10 @@ test('bisect, blame, log and diff agree on the build that broke an answer', () =
     diff: { files: [{ path: 'refunds.md' }] },
   });
   expect(json('blame', 'refunds.md').sections.map(({ buildId }) => buildId)).toEqual([ids[2], ids[1]]);
+  expect(json('log', 'refunds.md').changes).toMatchObject([
+    { buildId: ids[2], change: 'changed', files: [{ sections: [{ headingPath: ['Refunds'] }] }] },
+    { buildId: ids[1], change: 'added' },
+  ]);
   expect(json('diff', ids[1], '--query', 'days').hits).toMatchObject([{ change: 'changed' }]);
   expect(run(['diff', '--query', 'days', '--exit-code']).status).toBe(0);
 });
