@@ -27,7 +27,7 @@ interface Sought {
 export const listOf = <Item>(value: Item | Item[] | undefined): Item[] =>
   value === undefined ? [] : Array.isArray(value) ? value : [value];
 
-const comparable = (text: string): string => text.normalize('NFC').toLowerCase().replace(/\s+/g, ' ').trim();
+const comparable = (text: string): string => text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim();
 const holds = (text: string, part: string): boolean => comparable(text).includes(comparable(part));
 
 const soughtText = (part: string): Sought => ({ name: `the text "${part}"`, matches: ({ text }) => holds(text, part) });

@@ -8,11 +8,13 @@ export type DocumentFilter = (document: CataloguedDocument) => boolean;
 
 /** A pattern names a file or a folder, or is a glob. A glob without a slash matches names in any folder. */
 export async function pathMatcher(written: string): Promise<(path: string) => boolean> {
-  const pattern = normalisePath(written);
+  // People on Windows write `docs\old`. A backslash before a bracket still escapes it.
+  const slashed = written.replace(/\\(?![[\](){}!])/g, '/');
+  const pattern = normalisePath(slashed);
   if (pattern === '') return () => true;
   const { default: picomatch } = await import('picomatch/posix.js');
   const isMatch = picomatch([pattern, `${pattern}/**`], { dot: true, nonegate: true, noextglob: true });
-  const anywhere = !written.includes('/');
+  const anywhere = !slashed.includes('/');
   return (path) => isWithin(path, pattern) || isMatch(path) || (anywhere && isMatch(baseName(path)));
 }
 

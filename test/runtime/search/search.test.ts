@@ -123,6 +123,7 @@ test('filters by path, type, status and front matter', async () => {
   const within = async (filters) => (await finder(runtime)('refund', { filters })).sort();
   expect(await within({ paths: ['docs'] })).toEqual(['docs/a.md', 'docs/deep/b.txt']);
   expect(await within({ paths: ['docs/**', '!*.txt'] })).toEqual(['docs/a.md']);
+  expect(await within({ paths: ['docs\\deep\\*.txt'] })).toEqual(['docs/deep/b.txt']);
   expect(await within({ paths: ['[old]'] })).toEqual(['[old]/c.md']);
   expect(await within({ types: ['.TXT'] })).toEqual(['docs/deep/b.txt']);
   expect(await within({ types: ['markdown'], statuses: ['draft'] })).toEqual(['[old]/c.md']);
