@@ -10,7 +10,7 @@ const SHELLS = [...SCRIPTS.keys()];
 
 function revisionsOf(context: Context): string[] {
   try {
-    return ['active', 'active~1', ...Object.keys(context.repository().store.refs().tags)];
+    return ['active', 'active~1', ...context.repository().store.refs().tags.map(({ name }) => name)];
   } catch (error) {
     if (error instanceof LoreError) return [];
     throw error;
