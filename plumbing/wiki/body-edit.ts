@@ -84,7 +84,9 @@ export class BodyEdit {
         parts.push({ title, placed: part });
       }
       const replacement = this.#replaced.get(from);
-      part.push(...(replacement ? fresh(replacement) : [{ from, line: this.#citing(line, this.#confirmed.get(from)) }]));
+      part.push(
+        ...(replacement ? fresh(replacement) : [{ from, line: this.#citing(line, this.#confirmed.get(from)) }]),
+      );
     }
     part.push(...fresh(this.#inserted.get(body.length)));
     return parts.map(({ placed, ...rest }) => ({ ...rest, body: spaced(this.#withoutRepeats(placed)) }));

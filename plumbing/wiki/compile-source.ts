@@ -46,7 +46,12 @@ function fitting(articles: Article[], textOf: (article: Article) => string, room
   return [...chosen.values()];
 }
 
-async function compileBatch(compiler: Compiler, draft: Draft, source: ChangedSource, passages: Passage[]): Promise<Applied> {
+async function compileBatch(
+  compiler: Compiler,
+  draft: Draft,
+  source: ChangedSource,
+  passages: Passage[],
+): Promise<Applied> {
   const { path, chunks } = source.compiled;
   const concepts = await ask(compiler.endpoint, {
     name: 'concepts',
@@ -57,7 +62,8 @@ async function compileBatch(compiler: Compiler, draft: Draft, source: ChangedSou
 
   const editable = draft.articles.filter(({ modelWritten }) => modelWritten);
   const citedHere = editable.flatMap(({ references }) => references).filter((reference) => reference.path === path);
-  const outdated = new Set(citedHere.map(({ id }) => citedForm(id))).difference(new Set(chunks));
+  const current = new Set(chunks);
+  const outdated = new Set(citedHere.map(({ id }) => citedForm(id)).filter((chunk) => !current.has(chunk)));
   const isOutdated = ({ isSealed, citations }: Line) => isSealed && citations.some(({ chunk }) => outdated.has(chunk));
   const textOf = (article: Article) => articleText(article, isOutdated);
   const candidates = [
@@ -71,7 +77,10 @@ async function compileBatch(compiler: Compiler, draft: Draft, source: ChangedSou
   return ask(compiler.endpoint, {
     name: 'operations',
     messages: operationPrompt(path, passages, concepts, articles.map(textOf)),
-    schema: operationsSchema(passages.map(({ id }) => citedForm(id)), articles.map(slugOf)),
+    schema: operationsSchema(
+      passages.map(({ id }) => citedForm(id)),
+      articles.map(slugOf),
+    ),
     accept: ({ operations }) => applyOperations(draft, operations, shown),
   });
 }

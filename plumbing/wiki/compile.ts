@@ -51,14 +51,22 @@ class ArticleSearch {
   readonly search = async (text: string): Promise<string[]> => {
     if (this.isStale) this.#snapshot = await this.#refresh(this.#snapshot);
     this.isStale = false;
-    const { hits } = await this.#snapshot.runtime.search({ query: plainQuery(text), filters: { paths: [`./${this.#folder}`] } });
+    const { hits } = await this.#snapshot.runtime.search({
+      query: plainQuery(text),
+      filters: { paths: [`./${this.#folder}`] },
+    });
     const files = new Set(hits.map(({ locator }) => locator.relativePath.slice(this.#folder.length + 1)));
     return [...files].slice(0, FINDS_PER_CONCEPT);
   };
 }
 
 /** Without the quotes and minus signs that a query gives a meaning to. */
-export const plainQuery = (text: string): string => text.replace(/["“”-]/g, ' ').split(/\s+/, MOST_QUERY_WORDS).join(' ').slice(0, 1000);
+export const plainQuery = (text: string): string =>
+  text
+    .replace(/["“”-]/g, ' ')
+    .split(/\s+/, MOST_QUERY_WORDS)
+    .join(' ')
+    .slice(0, 1000);
 
 /** Compiles each changed source in turn, and saves the wiki after each. The caller holds the wiki's lock. */
 export async function compileWiki(
@@ -75,7 +83,15 @@ export async function compileWiki(
   const endpoint = new Endpoint(model, options);
   const { removed, unchanged } = plan;
   const changes = start.save(start.draft(), plan.settled);
-  const report: CompileReport = { compiled: [], skipped: [], removed, unchanged, changes, kept: [], usage: endpoint.usage };
+  const report: CompileReport = {
+    compiled: [],
+    skipped: [],
+    removed,
+    unchanged,
+    changes,
+    kept: [],
+    usage: endpoint.usage,
+  };
 
   const articles = new ArticleSearch(folder.path, snapshot, (earlier) => takeSnapshot(repository, options, earlier));
   const compiler: Compiler = { endpoint, room: promptRoom(model), search: articles.search };
@@ -104,7 +120,10 @@ export async function compileWiki(
       outages = error instanceof RequestFailed && error.isOutage ? outages + 1 : 0;
       if (outages < MOST_OUTAGES) continue;
       const message = `${model.url.origin} failed for ${MOST_OUTAGES} sources in a row.`;
-      return { ...report, stopped: new LoreError('LORE_E_REMOTE', message, 'Try again later, or raise wiki.timeoutSeconds.') };
+      return {
+        ...report,
+        stopped: new LoreError('LORE_E_REMOTE', message, 'Try again later, or raise wiki.timeoutSeconds.'),
+      };
     }
   }
   options.progress?.('Compiling', plan.changed.length, plan.changed.length);

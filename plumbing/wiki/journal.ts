@@ -37,7 +37,8 @@ function placeOf({ absolute, path }: WikiFolder, file: string): string {
   return join(absolute, file);
 }
 
-const digestOnDisk = (folder: WikiFolder, file: string) => digestOf(ifPresent(() => fs.readFileSync(placeOf(folder, file))));
+const digestOnDisk = (folder: WikiFolder, file: string) =>
+  digestOf(ifPresent(() => fs.readFileSync(placeOf(folder, file))));
 
 function write(folder: WikiFolder, { file, after }: FileChange): void {
   const place = placeOf(folder, file);

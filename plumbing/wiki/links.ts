@@ -15,7 +15,8 @@ export class ArticleNames {
     const tier = (namesOf: (article: Article) => string[]) => {
       const index = new Map<string, Set<Article>>();
       for (const article of articles) {
-        for (const key of namesOf(article).map(slugify)) index.set(key, (index.get(key) ?? new Set<Article>()).add(article));
+        for (const key of namesOf(article).map(slugify))
+          index.set(key, (index.get(key) ?? new Set<Article>()).add(article));
       }
       index.delete('');
       return index;
@@ -31,7 +32,9 @@ export class ArticleNames {
   /** `from` is the file that a relative link starts at. */
   find(target: string, from = ''): Article[] {
     const name = target.replace(/\.md$/i, '');
-    const exact = this.#byFile.get(`${name.startsWith('file:') ? pathFrom(from, name.slice('file:'.length)) : name}.md`);
+    const exact = this.#byFile.get(
+      `${name.startsWith('file:') ? pathFrom(from, name.slice('file:'.length)) : name}.md`,
+    );
     if (exact || name.startsWith('file:')) return exact ? [exact] : [];
     const key = slugify(name);
     return [...(this.#tiers.find((index) => index.has(key))?.get(key) ?? [])];

@@ -36,14 +36,21 @@ async function* provenanceFindings(article: Article, sources: Sources): AsyncGen
   for (const cited of linesOf(article)) {
     const line = cited.number;
     if (cited.citations.length === 0 && isClaim(cited)) {
-      yield { line, code: 'no-source', message: 'This line cites no source.', fix: 'Put the fact in a source, or keep it knowingly.' };
+      yield {
+        line,
+        code: 'no-source',
+        message: 'This line cites no source.',
+        fix: 'Put the fact in a source, or keep it knowingly.',
+      };
     }
     for (const { chunk } of cited.citations) {
       const source = lastPaths.get(chunk);
       if (await sources.locate(chunk, source)) continue;
       const fix = 'Correct or delete the line.';
       if (source === undefined || !sources.entries.has(source)) {
-        const message = source ? `${source}, which it rests on, is gone.` : `No source holds chunk ${chunk}, which it rests on.`;
+        const message = source
+          ? `${source}, which it rests on, is gone.`
+          : `No source holds chunk ${chunk}, which it rests on.`;
         yield { line, code: 'source-gone', message, fix, chunk, source };
       } else {
         const message = `The passage of ${source} that it rests on has changed.`;
@@ -54,7 +61,13 @@ async function* provenanceFindings(article: Article, sources: Sources): AsyncGen
   }
 }
 
-function* articleFindings(article: Article, path: string, { articles }: WikiFiles, graph: WikiGraph, sources: Sources): Generator<Finding> {
+function* articleFindings(
+  article: Article,
+  path: string,
+  { articles }: WikiFiles,
+  graph: WikiGraph,
+  sources: Sources,
+): Generator<Finding> {
   if (articles.length > 1 && graph.edges.incoming(path).length === 0) {
     yield { line: 1, code: 'orphan', message: 'No article or note links here.', fix: 'Link to it from one.' };
   }
@@ -71,7 +84,8 @@ function* articleFindings(article: Article, path: string, { articles }: WikiFile
 /** In the order of paths and lines. */
 export async function lintWiki(wiki: WikiFiles, graph: WikiGraph, sources: Sources): Promise<Problem[]> {
   const problems: Problem[] = [];
-  const add = (path: string, finding: Finding) => problems.push({ path, severity: SEVERITIES[finding.code], ...finding });
+  const add = (path: string, finding: Finding) =>
+    problems.push({ path, severity: SEVERITIES[finding.code], ...finding });
   for (const article of wiki.articles) {
     const path = wiki.pathOf(article.file);
     for (const finding of articleFindings(article, path, wiki, graph, sources)) add(path, finding);
@@ -79,9 +93,19 @@ export async function lintWiki(wiki: WikiFiles, graph: WikiGraph, sources: Sourc
   }
   for (const { from, line, target, found } of graph.articleLinks) {
     if (found.length === 0) {
-      add(from, { line, code: 'broken-link', message: `[[${target}]] matches no article or note.`, fix: 'Correct the name, or take out the brackets.' });
+      add(from, {
+        line,
+        code: 'broken-link',
+        message: `[[${target}]] matches no article or note.`,
+        fix: 'Correct the name, or take out the brackets.',
+      });
     } else if (found.length > 1) {
-      add(from, { line, code: 'ambiguous-link', message: `[[${target}]] matches ${found.join(' and ')}.`, fix: 'Write one of these paths.' });
+      add(from, {
+        line,
+        code: 'ambiguous-link',
+        message: `[[${target}]] matches ${found.join(' and ')}.`,
+        fix: 'Write one of these paths.',
+      });
     }
   }
   return problems.sort((a, b) => compareText(a.path, b.path) || a.line - b.line);

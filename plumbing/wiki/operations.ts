@@ -27,7 +27,8 @@ export interface Applied {
 function titleOf(written: string): string {
   const title = plainText(written);
   if (slugify(title) === '') throw new BadReply(`the title ${JSON.stringify(title.slice(0, 40))} has no word in it`);
-  if (title.length > MOST_TITLE_CHARACTERS) throw new BadReply(`a title is over ${MOST_TITLE_CHARACTERS} characters long`);
+  if (title.length > MOST_TITLE_CHARACTERS)
+    throw new BadReply(`a title is over ${MOST_TITLE_CHARACTERS} characters long`);
   return title;
 }
 
@@ -95,7 +96,9 @@ class Application {
 
   /** A title that has an article already adds to it, since the model cannot be shown every one. */
   #create(title: string, tags: string[], lines: Line[]): void {
-    const open = [...this.#draft.articles, ...this.#created].filter((one) => one.modelWritten && !this.#deleted.has(one));
+    const open = [...this.#draft.articles, ...this.#created].filter(
+      (one) => one.modelWritten && !this.#deleted.has(one),
+    );
     let article = open.find((one) => [slugOf(one), one.title].map(slugify).includes(slugify(title)));
     if (!article) {
       article = this.#newArticle(title, [...new Set(tags.map(slugify))].filter(Boolean));

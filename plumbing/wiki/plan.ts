@@ -1,5 +1,5 @@
-import { estimateTokens } from '../../runtime/context/tokens.ts';
 import { normalisePath } from '../../objects/names.ts';
+import { estimateTokens } from '../../runtime/context/tokens.ts';
 import { patternMatcher } from '../../runtime/rule-match.ts';
 import type { Config } from '../compiler/config.ts';
 import { CONCEPT_INSTRUCTIONS, OPERATION_INSTRUCTIONS, passageText } from './model/prompts.ts';
@@ -55,11 +55,17 @@ function eligibility({ entries }: Sources, { include, exclude }: WikiConfig): (p
     patternMatcher([patterns].flat().map((pattern) => normalisePath(pattern.replaceAll('\\', '/')) || '**'));
   const [isIncluded, isExcluded] = [matcher(include ?? '**'), matcher(exclude ?? [])];
   const superseded = new Set([...entries.values()].flatMap(({ supersedes = [] }) => supersedes));
-  return (path) => isIncluded(path) && !isExcluded(path) && !superseded.has(path) && entries.get(path)?.status !== 'archived';
+  return (path) =>
+    isIncluded(path) && !isExcluded(path) && !superseded.has(path) && entries.get(path)?.status !== 'archived';
 }
 
 /** Compares the build's tree with the record by ID, and reads only the files that differ. */
-export async function planCompile(sources: Sources, record: CompileRecord, config: WikiConfig, force: boolean): Promise<CompilePlan> {
+export async function planCompile(
+  sources: Sources,
+  record: CompileRecord,
+  config: WikiConfig,
+  force: boolean,
+): Promise<CompilePlan> {
   const isEligible = eligibility(sources, config);
   const seen = new Set(force ? [] : [...record.values()].flatMap(({ chunks }) => chunks));
   const settled = new Map([...record].filter(([path]) => sources.entries.has(path)));
@@ -83,7 +89,11 @@ export async function planCompile(sources: Sources, record: CompileRecord, confi
       continue;
     }
     const batches = inBatches(passages, config);
-    changed.push({ compiled, batches, estimatedTokens: batches.length * instructions + 2 * tokensOfPassages(passages) });
+    changed.push({
+      compiled,
+      batches,
+      estimatedTokens: batches.length * instructions + 2 * tokensOfPassages(passages),
+    });
   }
   return { changed, settled, removed, unchanged };
 }

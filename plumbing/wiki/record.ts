@@ -49,7 +49,10 @@ export function renderRecord(record: CompileRecord): string {
 
 /** Adds the files that articles cite and the record lacks. Their chunks that nothing cites are sent again. */
 export function repairedRecord(record: CompileRecord, articles: Article[]): CompileRecord {
-  const byPath = Map.groupBy(articles.flatMap(({ references }) => references), ({ path }) => path);
+  const byPath = Map.groupBy(
+    articles.flatMap(({ references }) => references),
+    ({ path }) => path,
+  );
   const cited = [...byPath].map(([path, references]): [string, Compiled] => {
     return [path, { path, chunks: [...new Set(references.map(({ id }) => citedForm(id)))] }];
   });

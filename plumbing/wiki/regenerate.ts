@@ -35,7 +35,8 @@ async function findSource(runtime: LoreRuntime, folder: string, text: string): P
     if (hit.modelWritten) return [];
     const theirs = wordsOf(hit.text);
     const place = { id: hit.id, path: hit.locator.relativePath };
-    if (` ${theirs.map(({ folded }) => folded).join(' ')} `.includes(phrase)) return { ...place, confidence: 'extracted' };
+    if (` ${theirs.map(({ folded }) => folded).join(' ')} `.includes(phrase))
+      return { ...place, confidence: 'extracted' };
     const shared = new Set(theirs.map(({ term }) => term).filter((term) => terms.has(term)));
     return shared.size >= LEAST_SHARE * terms.size ? { ...place, confidence: 'inferred' } : [];
   });
@@ -54,11 +55,17 @@ async function backfilled(article: Article, runtime: LoreRuntime, folder: string
     if (source) references.set(source.id, source);
     body.push(source ? withCitations(line, [{ chunk: citedForm(source.id), confidence: source.confidence }]) : line);
   }
-  return body.some(({ citations }) => citations.length > 0) ? { ...article, body, references: [...references.values()] } : article;
+  return body.some(({ citations }) => citations.length > 0)
+    ? { ...article, body, references: [...references.values()] }
+    : article;
 }
 
 /** Makes Related, References and `concepts.json` again, with no model. The caller holds the wiki's lock. */
-export async function regenerate(repository: Repository, folder: WikiFolder, options: RegenerateOptions): Promise<FileChange[]> {
+export async function regenerate(
+  repository: Repository,
+  folder: WikiFolder,
+  options: RegenerateOptions,
+): Promise<FileChange[]> {
   const { build, runtime } = await takeSnapshot(repository, options);
   const wiki = await WikiFiles.read(folder, await Sources.of(repository.objects, build, folder.path));
   const record = options.repair ? repairedRecord(wiki.record(new Map()), wiki.articles) : wiki.record();

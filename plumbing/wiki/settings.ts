@@ -27,7 +27,8 @@ const nearestRealPath = (path: string): string =>
 export function wikiFolderOf({ root, config, sources }: Project): WikiFolder {
   const absolute = resolve(root, config.wiki.folder.replaceAll('\\', '/'));
   const path = normalisePath(relative(root, absolute).split(sep).join('/'));
-  const isOwnFolder = path !== '' && isInside(root, absolute) && !path.split('/').some((name) => isNeverSource('', name));
+  const isOwnFolder =
+    path !== '' && isInside(root, absolute) && !path.split('/').some((name) => isNeverSource('', name));
   if (!isOwnFolder || nearestRealPath(absolute) !== join(fs.realpathSync(root), relative(root, absolute))) {
     const message = `The wiki's folder, ${config.wiki.folder}, must lie within the project and not be a link.`;
     throw invalid(message, 'Set wiki.folder in lore.yaml to a folder of its own, such as wiki.');
@@ -36,7 +37,10 @@ export function wikiFolderOf({ root, config, sources }: Project): WikiFolder {
     throw invalid(`${path} is a file, so it cannot hold the wiki.`, 'Set wiki.folder in lore.yaml to another name.');
   }
   if (!sources.some(({ mount, outside }) => !outside && isWithin(path, mount))) {
-    throw invalid(`${path} is not among the sources, so no build would hold the wiki.`, `Add ${path} to sources in lore.yaml.`);
+    throw invalid(
+      `${path} is not among the sources, so no build would hold the wiki.`,
+      `Add ${path} to sources in lore.yaml.`,
+    );
   }
   return { path, absolute, journal: join(root, '.lore', 'wiki-journal.json') };
 }

@@ -13,7 +13,11 @@ export interface Snapshot {
 }
 
 /** `earlier` is a snapshot whose parsed files are reused. */
-export async function takeSnapshot(repository: Repository, { signal, note }: Task, earlier?: Snapshot): Promise<Snapshot> {
+export async function takeSnapshot(
+  repository: Repository,
+  { signal, note }: Task,
+  earlier?: Snapshot,
+): Promise<Snapshot> {
   const project = await repository.project();
   const { link, build } = await repository.exclusive({ signal, note }, async (transaction) => {
     const { base, spare } = await reusableBuilds(transaction, { signal, note });

@@ -50,7 +50,8 @@ export class Sources {
 
   /** The whole IDs of a file's chunks, by their cited form. Reads no text. */
   async chunksOf(path: string): Promise<Map<string, string>> {
-    const chunks = this.#chunks.get(path) ?? new Map((await this.#layout(path)).map(({ chunk }) => [citedForm(chunk.id), chunk.id]));
+    const chunks =
+      this.#chunks.get(path) ?? new Map((await this.#layout(path)).map(({ chunk }) => [citedForm(chunk.id), chunk.id]));
     this.#chunks.set(path, chunks);
     return chunks;
   }

@@ -18,16 +18,25 @@ export const citationsIn = ({ sources, confidence }: Cited): Citation[] =>
   [...new Set(sources)].map((chunk) => ({ chunk, confidence }));
 
 /** One line without control characters. */
-export const plainText = (text: string): string => normaliseText(text).replace(/[\p{Cc}\p{Zl}\p{Zp}]+/gu, ' ').trim();
+export const plainText = (text: string): string =>
+  normaliseText(text)
+    .replace(/[\p{Cc}\p{Zl}\p{Zp}]+/gu, ' ')
+    .trim();
 
 /** A model's content as sealed lines. HTML and images become text, so no reply can hide words, forge provenance or fetch. */
 export function writtenLines(written: Cited & { content: string }): Line[] {
-  const texts = written.content.split(/[\r\n]+/).map((text) => plainText(text).replace(ECHO, '')).filter(Boolean);
+  const texts = written.content
+    .split(/[\r\n]+/)
+    .map((text) => plainText(text).replace(ECHO, ''))
+    .filter(Boolean);
   if (texts.length === 0) throw new BadReply('a line has no content');
   return texts.map((text) => {
     if (text.length > MOST_CHARACTERS) throw new BadReply(`a line is longer than ${MOST_CHARACTERS} characters`);
     if (opensFence(text)) throw new BadReply('content holds a code block, and may hold only inline code');
     if (isGeneratedHeading(text)) throw new BadReply('the Related and References sections are generated');
-    return sealedLine(text.replace(MARKUP, (mark, kept) => kept ?? `\\${mark}`), citationsIn(written));
+    return sealedLine(
+      text.replace(MARKUP, (mark, kept) => kept ?? `\\${mark}`),
+      citationsIn(written),
+    );
   });
 }
