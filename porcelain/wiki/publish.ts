@@ -43,11 +43,11 @@ export async function rebuild(context: Context, files: WrittenFile[]) {
     if (change !== 'deleted' && !(await findEntry(repository.objects, build.tree, path))) missing.push(path);
   }
   if (missing.length > 0) note(`Warning: the build leaves out ${someOf(missing)}. Check the ignore files and lore.yaml.`);
-  return { json: { buildId: buildIdOf(link), pinned: state === 'pinned' }, line: lines[state === 'candidate' ? 'activated' : state] };
+  return { json: { buildId: buildIdOf(link), pinned: state === 'pinned' }, isNew: state === 'activated', line: lines[state === 'candidate' ? 'activated' : state] };
 }
 
-/** For the commands that need no model. */
-export function regenerateAndBuild(context: Context, options: RegenerateOptions): Promise<Outcome> {
+/** For the passes that need no model. With `quietly`, one that changes nothing has no lines to show. */
+export function regenerateAndBuild(context: Context, options: RegenerateOptions & { quietly?: boolean }): Promise<Outcome> {
   const repository = context.repository();
   return withWikiLock(repository, context, async (folder) => {
     const { signal, note } = context;
@@ -55,6 +55,7 @@ export function regenerateAndBuild(context: Context, options: RegenerateOptions)
     const lines = files.length > 0 ? fileLines(files) : ['The generated files are up to date.'];
     if (options.dryRun) return { json: { dryRun: true, files }, human: [...lines, 'Nothing was written.'] };
     const built = await rebuild(context, files);
-    return { json: { ...built.json, files }, human: [...lines, built.line] };
+    const isSilent = options.quietly && files.length === 0 && !built.isNew;
+    return { json: { ...built.json, files }, human: isSilent ? [] : [...lines, built.line] };
   });
 }
