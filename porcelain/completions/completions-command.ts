@@ -10,7 +10,14 @@ const SHELLS = [...SCRIPTS.keys()];
 
 function revisionsOf(context: Context): string[] {
   try {
-    return ['active', 'active~1', ...context.repository().store.refs().tags.map(({ name }) => name)];
+    return [
+      'active',
+      'active~1',
+      ...context
+        .repository()
+        .store.refs()
+        .tags.map(({ name }) => name),
+    ];
   } catch (error) {
     if (error instanceof LoreError) return [];
     throw error;

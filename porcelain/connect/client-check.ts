@@ -27,7 +27,8 @@ async function checkClient(client: Client, site: Site): Promise<Finding | undefi
   for (const place of listsToSearch(client, site, receipts, false)) {
     const { list } = place;
     const listing = await orFault(() => readListing(client, list, place.site, receipts));
-    if (listing instanceof LoreError) return { status: 'warn', message: listing.message, remediation: listing.remediation };
+    if (listing instanceof LoreError)
+      return { status: 'warn', message: listing.message, remediation: listing.remediation };
     for (const entry of listing.entries.filter(({ isOurs, servesProject }) => isOurs || servesProject)) {
       const fault = faultOf(entry, site);
       const remediation = `Run \`lore connect ${client.id} --scope ${list.scope}\` in ${place.site.workspace}.`;
@@ -45,7 +46,8 @@ export async function checkClients({ repository, env, signal }: CheckContext): P
   const site = siteOf(repository.root, repository.root, { env, signal, home: homedir(), platform: process.platform });
   const findings = (await Promise.all(CLIENTS.map((client) => checkClient(client, site)))).flatMap((one) => one ?? []);
   const faulty = findings.filter(({ status }) => status !== 'ok');
-  if (faulty.length === 0) return { status: 'ok', message: findings.map(({ message }) => message).join('; ') || 'none found' };
+  if (faulty.length === 0)
+    return { status: 'ok', message: findings.map(({ message }) => message).join('; ') || 'none found' };
   return {
     status: faulty.some(({ status }) => status === 'fail') ? 'fail' : 'warn',
     message: faulty.map(({ message }) => message).join(' '),

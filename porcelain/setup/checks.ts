@@ -13,7 +13,9 @@ import { readVariable, VARIABLE_NAMES } from '../../plumbing/environment.ts';
 import { freshnessOf } from '../../plumbing/freshness.ts';
 import type { Repository } from '../../plumbing/repository.ts';
 import { checkWhole } from '../../plumbing/wholeness.ts';
+import { checkClients } from '../connect/client-check.ts';
 import type { Check, CheckContext, Finding } from './check.ts';
+import { checkPort, checkWatcher } from './serving-checks.ts';
 
 const LOW_DISK_BYTES = 200_000_000;
 
@@ -98,4 +100,7 @@ export const CHECKS: Check[] = [
   { name: 'lockfile', run: checkLockfile },
   { name: 'disk', run: checkDisk },
   { name: 'store', run: checkStore },
+  { name: 'clients', workstation: true, run: checkClients },
+  { name: 'port', workstation: true, run: checkPort },
+  { name: 'watcher', workstation: true, run: checkWatcher },
 ];

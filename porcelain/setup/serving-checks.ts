@@ -80,7 +80,12 @@ export async function checkWatcher({ repository, signal }: CheckContext): Promis
 
   const limit = fs.existsSync(WATCH_LIMIT_FILE) ? Number(fs.readFileSync(WATCH_LIMIT_FILE, 'utf8')) : undefined;
   // A faulty project is another check's finding.
-  const found = limit && (await repository?.project().then((project) => discover(project, { signal })).catch(() => undefined));
+  const found =
+    limit &&
+    (await repository
+      ?.project()
+      .then((project) => discover(project, { signal }))
+      .catch(() => undefined));
   if (!limit || !found || found.files.length < limit) return { status: 'ok', message: 'file events arrive' };
   return {
     status: 'warn',

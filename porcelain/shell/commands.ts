@@ -109,6 +109,14 @@ export const COMMAND_GROUPS: { title: string; commands: CommandEntry[] }[] = [
         () => import('../notes/freeze-command.ts'),
       ),
       command('next', 'Show what to plan or build next', () => import('../notes/next-command.ts')),
+      command(
+        'wiki compile',
+        'Have a model write the sources into cited articles',
+        () => import('../wiki/compile-command.ts'),
+      ),
+      command('wiki lint', 'Find outdated lines and broken links', () => import('../wiki/lint-command.ts')),
+      command('wiki path', 'Show the links between two articles', () => import('../wiki/path-command.ts')),
+      command('wiki index', "Remake the wiki's generated parts", () => import('../wiki/index-command.ts')),
     ],
   },
   {

@@ -17,7 +17,11 @@ export default defineCommand({
 
   async run(input, context) {
     const [force, dryRun] = [input.has('force'), input.has('dry-run')];
-    const clashes = [['watch', 'dry-run'], ['watch', 'concepts-only'], ['force', 'concepts-only']] as const;
+    const clashes = [
+      ['watch', 'dry-run'],
+      ['watch', 'concepts-only'],
+      ['force', 'concepts-only'],
+    ] as const;
     const clash = clashes.find((flags) => flags.every((flag) => input.has(flag)));
     if (clash) throw invalidArgument(`--${clash.join(' does not go with --')}.`, 'Give one of them.');
 

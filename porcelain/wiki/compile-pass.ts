@@ -18,8 +18,18 @@ function disclosure({ changed }: CompilePlan, { url, model }: ModelSettings) {
     return { path, passages: batches.flat().length, requests: 2 * batches.length, estimatedTokens };
   });
   const total = (key: 'requests' | 'estimatedTokens') => sources.reduce((sum, source) => sum + source[key], 0);
-  const json = { endpoint: url.origin + url.pathname, model, sources, requests: total('requests'), estimatedTokens: total('estimatedTokens') };
-  const rows = sources.map(({ path, passages, estimatedTokens }) => [path, counted(passages, 'passage'), `about ${formatCount(estimatedTokens)} tokens`]);
+  const json = {
+    endpoint: url.origin + url.pathname,
+    model,
+    sources,
+    requests: total('requests'),
+    estimatedTokens: total('estimatedTokens'),
+  };
+  const rows = sources.map(({ path, passages, estimatedTokens }) => [
+    path,
+    counted(passages, 'passage'),
+    `about ${formatCount(estimatedTokens)} tokens`,
+  ]);
   const lines = [
     `${counted(sources.length, 'file')} for the model ${model} at ${json.endpoint}:`,
     ...columns(rows, '  '),
@@ -46,8 +56,12 @@ function remarks({ style }: Context, { kept, skipped, removed, stopped }: Compil
   return [
     ...kept.map(({ path, text }) => `Kept a person's line in ${path}: ${text.slice(0, 80)}`),
     ...skipped.map(({ path, reason }) => `${style.yellow('Skipped')} ${path}, to be tried next time: ${reason}.`),
-    ...(removed.length > 0 ? [`Gone from the sources: ${someOf(removed)}. \`lore wiki lint\` finds any line that rests on them.`] : []),
-    ...(stopped ? [`${style.red('Stopped:')} ${stopped.message}`, `${stopped.remediation} ${style.dim(`(${stopped.code})`)}`] : []),
+    ...(removed.length > 0
+      ? [`Gone from the sources: ${someOf(removed)}. \`lore wiki lint\` finds any line that rests on them.`]
+      : []),
+    ...(stopped
+      ? [`${style.red('Stopped:')} ${stopped.message}`, `${stopped.remediation} ${style.dim(`(${stopped.code})`)}`]
+      : []),
   ];
 }
 
@@ -68,7 +82,11 @@ export async function compilePass(context: Context, force: boolean): Promise<Out
     const counts = `${counted(compiled.length, 'source')} compiled, ${formatCount(skipped.length)} skipped, ${formatCount(unchanged)} unchanged`;
     return {
       json: { ...built.json, ...rest, files, error: stopped },
-      human: [...fileLines(files), ...remarks(context, report), `${counts}, in ${counted(usage.calls, 'request')}. ${built.line}`],
+      human: [
+        ...fileLines(files),
+        ...remarks(context, report),
+        `${counts}, in ${counted(usage.calls, 'request')}. ${built.line}`,
+      ],
       exitCode: stopped || skipped.length > 0 ? EXIT.remote : 0,
     };
   });

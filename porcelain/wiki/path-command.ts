@@ -15,7 +15,8 @@ export default defineCommand({
     const { wiki, graph } = await openGraph(context);
     const [from, to] = [graph.require(input.argument(0)), graph.require(input.argument(1))];
     const paths = graph.edges.path(from, to, 'both');
-    if (!paths) throw new LoreError('LORE_E_NOT_FOUND', `No links lead from ${from} to ${to}.`, 'Link one to the other.');
+    if (!paths)
+      throw new LoreError('LORE_E_NOT_FOUND', `No links lead from ${from} to ${to}.`, 'Link one to the other.');
 
     const byModel = new Set(wiki.articles.filter((one) => one.modelWritten).map(({ file }) => wiki.pathOf(file)));
     const steps = paths.map((path, at) => {
@@ -24,8 +25,13 @@ export default defineCommand({
       return { path, direction, modelWritten: byModel.has(path) };
     });
     const arrows = { forward: '-> ', backward: '<- ' };
-    const lines = steps.map(({ path, direction, modelWritten }) =>
-      `${direction ? arrows[direction] : '   '}${path}${modelWritten ? context.style.dim(' (model-written)') : ''}`);
-    return { json: { from, to, links: steps.length - 1, steps }, human: [...lines, `${counted(steps.length - 1, 'link')}.`] };
+    const lines = steps.map(
+      ({ path, direction, modelWritten }) =>
+        `${direction ? arrows[direction] : '   '}${path}${modelWritten ? context.style.dim(' (model-written)') : ''}`,
+    );
+    return {
+      json: { from, to, links: steps.length - 1, steps },
+      human: [...lines, `${counted(steps.length - 1, 'link')}.`],
+    };
   },
 });

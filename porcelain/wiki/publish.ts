@@ -42,12 +42,20 @@ export async function rebuild(context: Context, files: WrittenFile[]) {
   for (const { path, change } of state === 'pinned' ? [] : articles) {
     if (change !== 'deleted' && !(await findEntry(repository.objects, build.tree, path))) missing.push(path);
   }
-  if (missing.length > 0) note(`Warning: the build leaves out ${someOf(missing)}. Check the ignore files and lore.yaml.`);
-  return { json: { buildId: buildIdOf(link), pinned: state === 'pinned' }, isNew: state === 'activated', line: lines[state === 'candidate' ? 'activated' : state] };
+  if (missing.length > 0)
+    note(`Warning: the build leaves out ${someOf(missing)}. Check the ignore files and lore.yaml.`);
+  return {
+    json: { buildId: buildIdOf(link), pinned: state === 'pinned' },
+    isNew: state === 'activated',
+    line: lines[state === 'candidate' ? 'activated' : state],
+  };
 }
 
 /** For the passes that need no model. With `quietly`, one that changes nothing has no lines to show. */
-export function regenerateAndBuild(context: Context, options: RegenerateOptions & { quietly?: boolean }): Promise<Outcome> {
+export function regenerateAndBuild(
+  context: Context,
+  options: RegenerateOptions & { quietly?: boolean },
+): Promise<Outcome> {
   const repository = context.repository();
   return withWikiLock(repository, context, async (folder) => {
     const { signal, note } = context;

@@ -43,11 +43,14 @@ export async function watchAndCompile(context: Context, force: boolean): Promise
   let queued: 'compile' | 'index' | undefined;
   async function pass(mustCompile: boolean): Promise<void> {
     const paths = await watcher.takeChanges();
-    const compiles = mustCompile || queued === 'compile' || (paths?.some((path) => !isWithin(path, folder.path)) ?? true);
+    const compiles =
+      mustCompile || queued === 'compile' || (paths?.some((path) => !isWithin(path, folder.path)) ?? true);
     const wasQueued = queued !== undefined;
     queued = undefined;
     try {
-      const outcome = compiles ? await compilePass(context, force) : await regenerateAndBuild(context, { quietly: true });
+      const outcome = compiles
+        ? await compilePass(context, force)
+        : await regenerateAndBuild(context, { quietly: true });
       if (compiles) force = false;
       if (outcome.human.length > 0) await print(context, outcome);
     } catch (thrown) {

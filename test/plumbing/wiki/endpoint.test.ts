@@ -14,8 +14,16 @@ async function asking(replies, settings = {}) {
   model.operations = () => replies[Math.min(model.requests.length, replies.length) - 1];
   const notes = [];
   const url = new URL(`${model.endpoint}/chat/completions`);
-  const endpoint = new Endpoint({ url, model: 'm', replyTokens: 99, timeoutSeconds: 20, key: 'sk-secret', ...settings }, { note: (text) => notes.push(text) });
-  const question = { name: 'operations', messages: operationPrompt('a.md', [PASSAGE], [], []), schema: operationsSchema(['a'.repeat(12)], ['shown']), accept: (reply) => reply.operations };
+  const endpoint = new Endpoint(
+    { url, model: 'm', replyTokens: 99, timeoutSeconds: 20, key: 'sk-secret', ...settings },
+    { note: (text) => notes.push(text) },
+  );
+  const question = {
+    name: 'operations',
+    messages: operationPrompt('a.md', [PASSAGE], [], []),
+    schema: operationsSchema(['a'.repeat(12)], ['shown']),
+    accept: (reply) => reply.operations,
+  };
   const result = await ask(endpoint, question).catch((error) => error);
   return { result, notes, requests: model.requests };
 }
@@ -25,11 +33,19 @@ test('asks for strict output that admits only what was shown', async () => {
   const [{ headers, body }] = requests;
   expect(result).toEqual(GOOD);
   expect(headers.authorization).toBe('Bearer sk-secret');
-  expect(body).toMatchObject({ model: 'm', max_tokens: 99, response_format: { type: 'json_schema', json_schema: { strict: true } } });
+  expect(body).toMatchObject({
+    model: 'm',
+    max_tokens: 99,
+    response_format: { type: 'json_schema', json_schema: { strict: true } },
+  });
   const { anyOf } = body.response_format.json_schema.schema.properties.operations.items;
   expect(anyOf).toHaveLength(8);
-  for (const branch of anyOf) expect([branch.required, branch.additionalProperties]).toEqual([Object.keys(branch.properties), false]);
-  expect([anyOf[1].properties.article.enum, anyOf[1].properties.sources.items.enum]).toEqual([['shown'], ['a'.repeat(12)]]);
+  for (const branch of anyOf)
+    expect([branch.required, branch.additionalProperties]).toEqual([Object.keys(branch.properties), false]);
+  expect([anyOf[1].properties.article.enum, anyOf[1].properties.sources.items.enum]).toEqual([
+    ['shown'],
+    ['a'.repeat(12)],
+  ]);
 });
 
 test.each([
@@ -60,7 +76,11 @@ test.each([408, 409, 429, 500, 503])('%i is tried four times', async (status) =>
   const busy = new Raw(status, { error: { message: 'Busy' } }, AT_ONCE);
   expect((await asking([busy, busy, busy, GOOD])).result).toEqual(GOOD);
   const { result, requests } = await asking([busy]);
-  expect([requests.length, result.isOutage, result.message]).toEqual([4, true, expect.stringContaining(`${status}: Busy`)]);
+  expect([requests.length, result.isOutage, result.message]).toEqual([
+    4,
+    true,
+    expect.stringContaining(`${status}: Busy`),
+  ]);
 });
 
 test('waits as long as Retry-After says, and tries again after a time-out', async () => {
@@ -78,14 +98,25 @@ test.each([
   [new Raw(429, '', { 'retry-after': 'Fri, 01 Jan 2100 00:00:00 GMT' }), 'Try again then'],
 ])('%j ends the run at once', async (answer, step) => {
   const { result, requests } = await asking([answer]);
-  expect([requests.length, result.code, result.remediation]).toEqual([1, 'LORE_E_REMOTE', expect.stringContaining(step)]);
+  expect([requests.length, result.code, result.remediation]).toEqual([
+    1,
+    'LORE_E_REMOTE',
+    expect.stringContaining(step),
+  ]);
   expect(result.message).not.toContain('sk-secret');
 });
 
 test('gives up the parameters that a server refuses, and only the request for any other 400', async () => {
-  const refusals = ["Use 'max_completion_tokens' instead", "'temperature' does not support 0", 'response_format is unavailable'];
+  const refusals = [
+    "Use 'max_completion_tokens' instead",
+    "'temperature' does not support 0",
+    'response_format is unavailable',
+  ];
   const { result, requests } = await asking([...refusals.map((message) => new Raw(400, { error: { message } })), GOOD]);
-  expect([result, Object.keys(requests[3].body)]).toEqual([GOOD, ['model', 'messages', 'stream', 'max_completion_tokens']]);
+  expect([result, Object.keys(requests[3].body)]).toEqual([
+    GOOD,
+    ['model', 'messages', 'stream', 'max_completion_tokens'],
+  ]);
   const tooLong = await asking([new Raw(400, { error: { message: 'Context exceeded' } })]);
   expect([tooLong.requests.length, tooLong.result.isOutage]).toEqual([1, false]);
 });

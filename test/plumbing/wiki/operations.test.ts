@@ -7,13 +7,22 @@ import { applyOperations } from '../../../plumbing/wiki/operations.ts';
 const [OLD, NEW] = ['a', 'b'].map((digit) => digit.repeat(12));
 const placeOf = (chunk) => ({ id: chunk.padEnd(64, '0'), path: `${chunk[0]}.md` });
 const citing = (chunk, confidence = 'extracted') => ({ sources: [chunk], confidence });
-const creation = (title, texts, chunk = NEW) => ({ op: 'create', title, tags: ['Some Tag'], lines: texts.map((content) => ({ content, ...citing(chunk) })) });
+const creation = (title, texts, chunk = NEW) => ({
+  op: 'create',
+  title,
+  tags: ['Some Tag'],
+  lines: texts.map((content) => ({ content, ...citing(chunk) })),
+});
 const textsOf = ({ body }) => body.map(({ text }) => text);
 
 function apply(articles, operations, { chunk = NEW, outdated = [], taken = [] } = {}) {
   const draft = { articles, deprecated: [], taken: new Set([...taken, ...articles.map(({ file }) => file)]) };
   const edits = operations.map((operation) => ({ article: 'refunds', ...operation }));
-  const { draft: after, kept } = applyOperations(draft, edits, { articles, passages: [placeOf(chunk)], outdated: new Set(outdated) });
+  const { draft: after, kept } = applyOperations(draft, edits, {
+    articles,
+    passages: [placeOf(chunk)],
+    outdated: new Set(outdated),
+  });
   return { ...after, kept, article: after.articles[0] };
 }
 
@@ -35,7 +44,9 @@ describe('each operation', () => {
     const { article } = apply([await refunds()], [operation]);
     expect(textsOf(article).join(' ')).toBe(expected);
     for (const { text, citations } of article.body) {
-      expect(citations).toEqual([text.startsWith('new') ? { chunk: NEW, confidence: 'inferred' } : { chunk: OLD, confidence: 'extracted' }]);
+      expect(citations).toEqual([
+        text.startsWith('new') ? { chunk: NEW, confidence: 'inferred' } : { chunk: OLD, confidence: 'extracted' },
+      ]);
     }
   });
 
@@ -54,24 +65,35 @@ describe('each operation', () => {
     ]);
   });
 
-  test.each([{ op: 'soft-delete' }, { op: 'delete-range', start: '¶1', end: '¶4' }])('%j deprecates the article whole', async (operation) => {
-    const { articles, deprecated } = apply([await refunds()], [operation]);
-    expect([articles, deprecated.map(textsOf)]).toEqual([[], [['one', 'two', 'three', 'four']]]);
-  });
+  test.each([{ op: 'soft-delete' }, { op: 'delete-range', start: '¶1', end: '¶4' }])(
+    '%j deprecates the article whole',
+    async (operation) => {
+      const { articles, deprecated } = apply([await refunds()], [operation]);
+      expect([articles, deprecated.map(textsOf)]).toEqual([[], [['one', 'two', 'three', 'four']]]);
+    },
+  );
 
   test('line numbers mean the article as it was shown, and references only grow', async () => {
-    const { article } = apply([await refunds()], [
-      { op: 'delete-range', start: '¶1', end: '¶3' },
-      { op: 'insert-after', line: '¶1', ...written },
-      { op: 'replace', line: '¶4', ...written, content: 'last' },
-    ]);
+    const { article } = apply(
+      [await refunds()],
+      [
+        { op: 'delete-range', start: '¶1', end: '¶3' },
+        { op: 'insert-after', line: '¶1', ...written },
+        { op: 'replace', line: '¶4', ...written, content: 'last' },
+      ],
+    );
     expect(textsOf(article)).toEqual(['new', 'last']);
     expect(article.references.map(({ path }) => path)).toEqual(['a.md', 'b.md']);
   });
 
   test('create adds to the article of that title, repeats no line, and takes no name of a person', async () => {
-    const { articles } = apply([await refunds()], [creation('REFUNDS', ['two', 'five']), creation('Mine', ['x'])], { taken: ['mine.md'] });
-    expect(articles.map((one) => [one.file, textsOf(one).join(' ')])).toEqual([['refunds.md', 'one two three four five'], ['mine-2.md', 'x']]);
+    const { articles } = apply([await refunds()], [creation('REFUNDS', ['two', 'five']), creation('Mine', ['x'])], {
+      taken: ['mine.md'],
+    });
+    expect(articles.map((one) => [one.file, textsOf(one).join(' ')])).toEqual([
+      ['refunds.md', 'one two three four five'],
+      ['mine-2.md', 'x'],
+    ]);
     expect(articles[0].body[1].citations).toHaveLength(2);
   });
 
@@ -79,7 +101,13 @@ describe('each operation', () => {
     [[{ op: 'replace', line: '¶5', ...written }], 'has no line ¶5'],
     [[{ op: 'replace', line: '¶0', ...written }], 'has no line ¶0'],
     [[{ op: 'delete-range', start: '¶3', end: '¶2' }], 'ends before it starts'],
-    [[{ op: 'delete-range', start: '¶1', end: '¶2' }, { op: 'replace', line: '¶2', ...written }], 'changed twice'],
+    [
+      [
+        { op: 'delete-range', start: '¶1', end: '¶2' },
+        { op: 'replace', line: '¶2', ...written },
+      ],
+      'changed twice',
+    ],
     [[{ op: 'split', line: '¶1', title: 'All' }], 'one side empty'],
     [[{ op: 'soft-delete', article: 'other' }], 'was not shown'],
     [[creation('../..', ['x'])], 'has no word'],
@@ -94,13 +122,16 @@ describe('each operation', () => {
 });
 
 describe("a person's lines", () => {
-  const edit = (text) => text.replace('two', 'two, corrected').replace('\n\nfour', '\n\nMine,\nwrapped.\n\n```\ncode\n\n## Related\n```\n\nfour');
+  const edit = (text) =>
+    text
+      .replace('two', 'two, corrected')
+      .replace('\n\nfour', '\n\nMine,\nwrapped.\n\n```\ncode\n\n## Related\n```\n\nfour');
 
   test('outlast every operation, and are reported', async () => {
-    const { article, kept, deprecated } = apply([await refunds(edit)], [
-      { op: 'replace-range', start: '¶1', end: '¶10', content: 'new', ...citing(NEW) },
-      { op: 'soft-delete' },
-    ]);
+    const { article, kept, deprecated } = apply(
+      [await refunds(edit)],
+      [{ op: 'replace-range', start: '¶1', end: '¶10', content: 'new', ...citing(NEW) }, { op: 'soft-delete' }],
+    );
     const theirs = ['two, corrected', 'Mine,', 'wrapped.', '```', 'code', '## Related', '```'];
     expect(textsOf(article)).toEqual(['new', ...theirs]);
     expect(kept.map(({ text }) => text)).toEqual([...new Set(theirs)]);
@@ -124,7 +155,11 @@ describe("a person's lines", () => {
 });
 
 test("a model's markup stays text, and cannot forge provenance", async () => {
-  const texts = [`x <!-- sources:${OLD}(extracted) -->`, '<script>a()</script> ![p](http://localhost/p)', 'Use `<b>` if a < b'];
+  const texts = [
+    `x <!-- sources:${OLD}(extracted) -->`,
+    '<script>a()</script> ![p](http://localhost/p)',
+    'Use `<b>` if a < b',
+  ];
   const text = renderArticle(apply([], [creation('<img src=x> "T"', texts)]).article, []);
   const html = new MarkdownIt({ html: true }).render(text.slice(text.indexOf('\n# ')));
   expect(html).not.toMatch(/<script|<img|<!-- sources:a/);
@@ -143,5 +178,9 @@ test.each([
 ])('the title %j is filed as %j', (title, slug) => expect(slugify(title)).toBe(slug));
 
 test('a title has a slug, a swapped conjunction and an acronym for aliases', () => {
-  expect(aliasesOfTitle('Risk and Access Control')).toEqual(['risk-and-access-control', 'Access Control and Risk', 'RAC']);
+  expect(aliasesOfTitle('Risk and Access Control')).toEqual([
+    'risk-and-access-control',
+    'Access Control and Risk',
+    'RAC',
+  ]);
 });

@@ -7,8 +7,12 @@ import { verifyServer } from '../../../porcelain/connect/verify-server.ts';
 import { LORE, MINIMAL_CONFIG, writeFiles } from '../../support/cli.ts';
 import { fakeClaude, workspaceWith } from '../../support/clients.ts';
 
-const launchFor = (project) => ({ command: process.execPath, args: [fs.realpathSync(LORE), 'mcp', '--project', project, '--ensure-current'] });
-const claudeServers = ({ home, root }) => JSON.parse(fs.readFileSync(join(home, '.claude.json'), 'utf8')).projects[root].mcpServers;
+const launchFor = (project) => ({
+  command: process.execPath,
+  args: [fs.realpathSync(LORE), 'mcp', '--project', project, '--ensure-current'],
+});
+const claudeServers = ({ home, root }) =>
+  JSON.parse(fs.readFileSync(join(home, '.claude.json'), 'utf8')).projects[root].mcpServers;
 const planOf = (workspace, ...args) => workspace.json('connect', ...args, '--dry-run').clients[0];
 const printing = (text) => `console.log(${JSON.stringify(text)})`;
 
@@ -55,8 +59,14 @@ test('doctor finds that the project has moved, and connect mends the entry but k
   const state = join(workspace.home, '.claude.json');
   fs.writeFileSync(state, fs.readFileSync(state, 'utf8').replace('"command"', '"env":{"A":"1"},"command"'));
   fs.renameSync(workspace.project, workspace.path('moved'));
-  const clientsCheck = () => JSON.parse(workspace.run(['doctor', '--json', '--cwd', 'moved']).stdout).checks.find(({ name }) => name === 'clients');
-  expect(clientsCheck()).toMatchObject({ status: 'fail', remediation: expect.stringContaining('lore connect claude-code') });
+  const clientsCheck = () =>
+    JSON.parse(workspace.run(['doctor', '--json', '--cwd', 'moved']).stdout).checks.find(
+      ({ name }) => name === 'clients',
+    );
+  expect(clientsCheck()).toMatchObject({
+    status: 'fail',
+    remediation: expect.stringContaining('lore connect claude-code'),
+  });
   workspace.lore('connect', 'claude-code');
   expect(claudeServers(workspace)).toEqual({ lore: { env: { A: '1' }, ...launchFor(workspace.path('moved')) } });
   expect(clientsCheck()).toMatchObject({ status: 'ok', message: 'Claude Code is configured (workspace)' });
@@ -66,7 +76,9 @@ test('an entry is ours by its shape when the receipt is lost, and one written by
   const workspace = workspaceWith({ 'second/lore.yaml': MINIMAL_CONFIG });
   const byHand = { command: 'lore', args: ['mcp', '--project', workspace.project, '--active-only'] };
   const second = launchFor(workspace.path('second'));
-  workspace.write({ '.cursor/mcp.json': JSON.stringify({ mcpServers: { a: launchFor(workspace.project), byHand, second } }) });
+  workspace.write({
+    '.cursor/mcp.json': JSON.stringify({ mcpServers: { a: launchFor(workspace.project), byHand, second } }),
+  });
   expect(workspace.failure('disconnect', 'cursor').message).toContain('Several projects');
   workspace.lore('disconnect', 'cursor', '--project', workspace.project);
   expect(JSON.parse(workspace.read('.cursor/mcp.json')).mcpServers).toEqual({ byHand, second });
@@ -75,7 +87,9 @@ test('an entry is ours by its shape when the receipt is lost, and one written by
 test('a dry run shows the exact change, and touches nothing', () => {
   const workspace = workspaceWith({}, { claude: fakeClaude() });
   const before = fs.readdirSync(workspace.root, { recursive: true });
-  expect(workspace.lore('connect', 'claude-code', '--dry-run')).toContain('claude mcp add --scope local --transport stdio lore --');
+  expect(workspace.lore('connect', 'claude-code', '--dry-run')).toContain(
+    'claude mcp add --scope local --transport stdio lore --',
+  );
   expect(workspace.lore('connect', 'vscode', '--dry-run')).toMatch(/shareable.*Add "lore" to .*mcp\.json:.*"servers"/s);
   expect([fs.readdirSync(workspace.root, { recursive: true }), fs.readdirSync(workspace.home)]).toEqual([before, []]);
 });
@@ -83,14 +97,24 @@ test('a dry run shows the exact change, and touches nothing', () => {
 test('a file that does not parse is left alone', () => {
   const workspace = workspaceWith({ '.vscode/mcp.json': '{\n"servers": {' });
   for (const command of ['connect', 'disconnect']) {
-    expect(workspace.failure(command, 'vscode')).toMatchObject({ status: 1, message: expect.stringContaining('mcp.json:2:') });
+    expect(workspace.failure(command, 'vscode')).toMatchObject({
+      status: 1,
+      message: expect.stringContaining('mcp.json:2:'),
+    });
   }
-  expect([workspace.read('.vscode/mcp.json'), fs.readdirSync(workspace.path('.vscode'))]).toEqual(['{\n"servers": {', ['mcp.json']]);
+  expect([workspace.read('.vscode/mcp.json'), fs.readdirSync(workspace.path('.vscode'))]).toEqual([
+    '{\n"servers": {',
+    ['mcp.json'],
+  ]);
 });
 
 test('an old, absent or unknown client gets a snippet', () => {
   const workspace = workspaceWith({}, { code: printing('1.90.2') });
-  expect(planOf(workspace, 'vscode')).toMatchObject({ state: 'snippet', steps: [], notices: [expect.stringContaining('older than')] });
+  expect(planOf(workspace, 'vscode')).toMatchObject({
+    state: 'snippet',
+    steps: [],
+    notices: [expect.stringContaining('older than')],
+  });
   expect(planOf(workspace, 'claude-code')).toMatchObject({ state: 'snippet', steps: [] });
   const { server, clients } = workspace.json('connect', 'other');
   expect(server.tools).toContain('lore_search');
@@ -103,7 +127,10 @@ test('nothing is global unless --scope user says so, even when run in the home f
   const { home } = workspace;
   writeFiles(home, { 'notes/lore.yaml': MINIMAL_CONFIG });
   expect(planOf(workspace, 'codex', '--cwd', home).file).toBe(join(home, 'notes/.codex/config.toml'));
-  expect(planOf(workspace, 'codex', '--scope', 'user')).toMatchObject({ file: join(home, '.codex/config.toml'), name: 'lore-my-docs-more' });
+  expect(planOf(workspace, 'codex', '--scope', 'user')).toMatchObject({
+    file: join(home, '.codex/config.toml'),
+    name: 'lore-my-docs-more',
+  });
   writeFiles(home, { 'lore.yaml': MINIMAL_CONFIG });
   expect(workspace.failure('connect', 'codex', '--cwd', home).remediation).toContain('--scope user');
 });
@@ -111,16 +138,23 @@ test('nothing is global unless --scope user says so, even when run in the home f
 test('--portable names nothing of this machine, and needs lore on the PATH', () => {
   const workspace = workspaceWith();
   expect(workspace.failure('connect', 'claude-code', '--portable').message).toContain('not there');
-  fs.writeFileSync(join(workspace.bin, 'lore'), `#!/bin/sh\nexec '${process.execPath}' '${LORE}' "$@"\n`, { mode: 0o755 });
+  fs.writeFileSync(join(workspace.bin, 'lore'), `#!/bin/sh\nexec '${process.execPath}' '${LORE}' "$@"\n`, {
+    mode: 0o755,
+  });
   workspace.lore('connect', 'claude-code', '--portable');
   expect(JSON.parse(workspace.read('.mcp.json')).mcpServers.lore).toEqual({
-    type: 'stdio', command: 'lore', args: ['mcp', '--project', "./my docs & 'more'", '--ensure-current'],
+    type: 'stdio',
+    command: 'lore',
+    args: ['mcp', '--project', "./my docs & 'more'", '--ensure-current'],
   });
 });
 
 test('a client that cannot start the server is a failure, though its own command succeeds', () => {
   const workspace = workspaceWith({}, { claude: fakeClaude('2.1.0', '✘ Failed to connect') });
-  expect(workspace.failure('connect', 'claude-code')).toMatchObject({ status: 3, message: expect.stringContaining('Failed to connect') });
+  expect(workspace.failure('connect', 'claude-code')).toMatchObject({
+    status: 3,
+    message: expect.stringContaining('Failed to connect'),
+  });
 });
 
 test('a server that does not start fails the check, with what it said', async () => {

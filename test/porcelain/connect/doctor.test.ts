@@ -24,8 +24,18 @@ test('a system that gives no watches is reported', async () => {
 
 test('doctor finds an entry whose Node is gone and a running lore dev, and --ci looks at neither', () => {
   const entry = { command: '/gone/node', args: ['lore.js', 'mcp', '--project', '.', '--ensure-current'] };
-  const dev = { format: 1, pid: process.pid, url: 'http://127.0.0.1:1', port: 1, startedAt: '', watcher: { state: 'watching' } };
-  const project = projectWith({ '.cursor/mcp.json': JSON.stringify({ mcpServers: { lore: entry } }), '.lore/dev.json': JSON.stringify(dev) });
+  const dev = {
+    format: 1,
+    pid: process.pid,
+    url: 'http://127.0.0.1:1',
+    port: 1,
+    startedAt: '',
+    watcher: { state: 'watching' },
+  };
+  const project = projectWith({
+    '.cursor/mcp.json': JSON.stringify({ mcpServers: { lore: entry } }),
+    '.lore/dev.json': JSON.stringify(dev),
+  });
   const { status, stdout } = project.run(['doctor']);
   expect(status).toBe(3);
   expect(stdout).toMatch(/fail +clients .*\/gone\/node, which is gone.*ok +port +lore dev serves.*ok +watcher/s);

@@ -25,7 +25,11 @@ function realClients() {
   const isolation = spawnSync('unshare', ['-rn', 'true']).status === 0 ? [located('unshare'), '-rn'] : [];
   fs.symlinkSync(process.execPath, join(workspace.bin, 'node'));
   fs.symlinkSync(located('git'), join(workspace.bin, 'git'));
-  const env = { ...OFFLINE, HOME: workspace.home, PATH: [workspace.bin, join(installed, 'node_modules/.bin')].join(delimiter) };
+  const env = {
+    ...OFFLINE,
+    HOME: workspace.home,
+    PATH: [workspace.bin, join(installed, 'node_modules/.bin')].join(delimiter),
+  };
   const runIn = (cwd, ...words) => {
     const [command, ...args] = [...isolation, ...words];
     return spawnSync(command, args, { cwd, env, encoding: 'utf8', stdio: ['ignore', 'pipe', 'pipe'] }).stdout;
@@ -42,9 +46,13 @@ test('Claude Code connects to two projects of one repository, and loses each on 
   expect(run('claude', 'mcp', 'list')).toMatch(/^lore: .*Connected/m);
 
   write({ 'second/lore.yaml': 'version: 1\nname: second\nsources: [.]\n' });
-  expect(loreIn(path('second'), 'connect', 'claude-code').clients).toMatchObject([{ state: 'connected', name: 'lore-second' }]);
+  expect(loreIn(path('second'), 'connect', 'claude-code').clients).toMatchObject([
+    { state: 'connected', name: 'lore-second' },
+  ]);
   fs.renameSync(path('second'), path('moved'));
-  expect(loreIn(path('moved'), 'connect', 'claude-code').clients).toMatchObject([{ state: 'connected', action: 'update' }]);
+  expect(loreIn(path('moved'), 'connect', 'claude-code').clients).toMatchObject([
+    { state: 'connected', action: 'update' },
+  ]);
 
   lore('disconnect', 'claude-code', '--project', project);
   expect(run('claude', 'mcp', 'list').match(/^lore[\w-]*(?=: )/gm)).toEqual(['lore-second']);
@@ -65,12 +73,18 @@ test.each([
 
 test('Codex lists the server once the folder is trusted, and in the user scope at once', () => {
   const { run, lore, home, root, project } = realClients();
-  const listed = () => JSON.parse(run('codex', 'mcp', 'list', '--json')).map(({ name, transport }) => [name, transport.args[3]]);
+  const listed = () =>
+    JSON.parse(run('codex', 'mcp', 'list', '--json')).map(({ name, transport }) => [name, transport.args[3]]);
   expect(lore('connect', 'codex').clients).toMatchObject([{ state: 'pending', version: '0.177.3' }]);
   writeFiles(home, { '.codex/config.toml': `# mine\n[projects.${JSON.stringify(root)}]\ntrust_level = "trusted"\n` });
   expect(lore('connect', 'codex').clients).toMatchObject([{ state: 'connected', action: 'keep' }]);
-  expect(lore('connect', 'codex', '--scope', 'user').clients).toMatchObject([{ state: 'connected', steps: [{ kind: 'run' }] }]);
-  expect(listed()).toEqual([['lore', project], ['lore-my-docs-more', project]]);
+  expect(lore('connect', 'codex', '--scope', 'user').clients).toMatchObject([
+    { state: 'connected', steps: [{ kind: 'run' }] },
+  ]);
+  expect(listed()).toEqual([
+    ['lore', project],
+    ['lore-my-docs-more', project],
+  ]);
   lore('disconnect', 'codex');
   expect(listed()).toEqual([]);
   expect(fs.readFileSync(join(home, '.codex/config.toml'), 'utf8')).toContain('# mine');

@@ -17,7 +17,14 @@ async function scripted(files = {}, settings = {}) {
   project.model.concepts = ({ source }) => [concept(source === 'refunds.md' ? 'Refund window' : 'Returned money')];
   project.model.operations = (request) =>
     request.source === 'refunds.md'
-      ? [create(request, 'Refund window', 'Money is returned within 30 days.', 'It covers [[Parcel delivery]] and [[it]].')]
+      ? [
+          create(
+            request,
+            'Refund window',
+            'Money is returned within 30 days.',
+            'It covers [[Parcel delivery]] and [[it]].',
+          ),
+        ]
       : [create(request, 'Parcel delivery', 'Parcels arrive in 3 days.')];
   return project;
 }
@@ -26,19 +33,34 @@ test('writes cited articles and builds them; then a second run, a rename and a c
   const project = await scripted();
   const first = await project.wiki('compile');
   expect(first).toMatchObject({ status: 0, compiled: ['refunds.md', 'shipping.md'], skipped: [] });
-  expect(first.stderr).toMatch(/2 files for the model scripted at http:\/\/127.*\n {2}refunds.md +2 passages +about \d+ tokens/);
+  expect(first.stderr).toMatch(
+    /2 files for the model scripted at http:\/\/127.*\n {2}refunds.md +2 passages +about \d+ tokens/,
+  );
   // Only a search finds this match, since no article has the concept's name.
   const { prompt } = project.model.requests.at(-1);
   expect(prompt).toContain('¶1 Money is returned within 30 days.\n');
   expect(prompt).not.toMatch(/<!--|## References|## Related/);
 
-  const [source, article] = project.json('search', 'money returned within days').hits.filter(({ text }) => text.includes('30 days'));
-  expect([source.locator.relativePath, article.locator.relativePath, article.modelWritten]).toEqual(['refunds.md', ARTICLE, true]);
+  const [source, article] = project
+    .json('search', 'money returned within days')
+    .hits.filter(({ text }) => text.includes('30 days'));
+  expect([source.locator.relativePath, article.locator.relativePath, article.modelWritten]).toEqual([
+    'refunds.md',
+    ARTICLE,
+    true,
+  ]);
   const text = read(project, ARTICLE);
   expect(text).toContain(`30 days. <!-- sources:${source.id.slice(0, 12)}(extracted) seal:`);
-  expect(text).toContain(`## Related\n\n- [[parcel-delivery]] <!-- generated -->\n\n## References\n\n- ${source.id} (extracted) \`refunds.md\`\n`);
+  expect(text).toContain(
+    `## Related\n\n- [[parcel-delivery]] <!-- generated -->\n\n## References\n\n- ${source.id} (extracted) \`refunds.md\`\n`,
+  );
   expect(JSON.parse(read(project, 'wiki/concepts.json')).concepts[1]).toEqual({
-    slug: 'refund-window', canonical: 'refund window', title: 'Refund window', aliases: ['refund-window'], tags: [], confidence: 'extracted',
+    slug: 'refund-window',
+    canonical: 'refund window',
+    title: 'Refund window',
+    aliases: ['refund-window'],
+    tags: [],
+    confidence: 'extracted',
   });
   expect(project.lore('ls-tree', '-r', 'active')).not.toContain('.json');
   expect(project.lore('search', 'refund window')).toContain('model-written');
@@ -60,11 +82,17 @@ test("an edit sends only its passage, marks the lines that it outdates, and spar
     [ARTICLE]: asWindowsSaves(read(project, ARTICLE).replace('It covers', 'It truly covers')),
   });
   const stale = (await project.wiki('lint')).problems.filter(({ code }) => code === 'source-changed');
-  expect(stale.map(({ path, line, source }) => [path, line, source])).toEqual([[ARTICLE, 12, 'refunds.md'], [ARTICLE, 14, 'refunds.md']]);
+  expect(stale.map(({ path, line, source }) => [path, line, source])).toEqual([
+    [ARTICLE, 12, 'refunds.md'],
+    [ARTICLE, 14, 'refunds.md'],
+  ]);
 
   sent(project);
   const range = { op: 'replace-range', article: 'refund-window', start: '¶1', end: '¶2', content: 'Now 60 days.' };
-  project.model.operations = (request) => [{ ...range, ...cite(request) }, { op: 'soft-delete', article: 'refund-window' }];
+  project.model.operations = (request) => [
+    { ...range, ...cite(request) },
+    { op: 'soft-delete', article: 'refund-window' },
+  ];
   const { kept } = await project.wiki('compile');
   const { prompt, passages } = project.model.requests[1];
   expect([passages.length, sent(project)]).toEqual([1, ['concepts refunds.md', 'operations refunds.md']]);
@@ -78,7 +106,8 @@ test('--force sends everything again, soft-delete keeps the file out of builds, 
   project.lore('build');
   await project.wiki('compile');
   const pinned = project.json('rollback').buildId;
-  project.model.operations = ({ source }) => (source === 'refunds.md' ? [{ op: 'soft-delete', article: 'refund-window' }] : []);
+  project.model.operations = ({ source }) =>
+    source === 'refunds.md' ? [{ op: 'soft-delete', article: 'refund-window' }] : [];
   const { files, ...result } = await project.wiki('compile', '--force');
   expect(result).toMatchObject({ compiled: ['refunds.md', 'shipping.md'], pinned: true, buildId: pinned });
   expect(files.slice(0, 2)).toEqual([
@@ -96,9 +125,15 @@ test('a source whose last batch fails leaves nothing, and is tried again next ti
   const good = project.model.operations;
   project.model.operations = (request) => {
     if (request.source !== 'long.md') return good(request);
-    return request.prompt.includes('Fact 2') ? completion('{"operations": [', 'length') : [create(request, 'Facts', 'A fact.')];
+    return request.prompt.includes('Fact 2')
+      ? completion('{"operations": [', 'length')
+      : [create(request, 'Facts', 'A fact.')];
   };
-  expect(await project.wiki('compile')).toMatchObject({ status: 5, compiled: ['shipping.md'], skipped: [{ path: 'long.md', reason: expect.stringContaining('cut off') }] });
+  expect(await project.wiki('compile')).toMatchObject({
+    status: 5,
+    compiled: ['shipping.md'],
+    skipped: [{ path: 'long.md', reason: expect.stringContaining('cut off') }],
+  });
   expect(sent(project).filter((line) => line === 'operations long.md')).toHaveLength(4);
   expect(fs.existsSync(project.path('wiki/facts.md'))).toBe(false);
   project.model.operations = (request) => [create(request, 'Facts', 'A fact.')];
@@ -122,7 +157,9 @@ test('one compile runs at a time, a killed one keeps its work, and an edit made 
     project.write({ [ARTICLE]: edited });
     return [{ op: 'replace', article: 'refund-window', line: '¶1', content: 'Theirs.', ...cite(request) }];
   };
-  expect((await project.wiki('compile')).skipped).toEqual([{ path: 'shipping.md', reason: `${ARTICLE} was edited meanwhile` }]);
+  expect((await project.wiki('compile')).skipped).toEqual([
+    { path: 'shipping.md', reason: `${ARTICLE} was edited meanwhile` },
+  ]);
   expect([sent(project), read(project, ARTICLE)]).toEqual([['concepts shipping.md', 'operations shipping.md'], edited]);
 });
 
@@ -141,7 +178,10 @@ test('an endpoint that is down ends the run, with the reason', async () => {
   const { status, skipped, error } = await project.wiki('compile');
   expect([status, skipped.length, error.message]).toEqual([5, 3, expect.stringContaining('3 sources in a row')]);
   project.model.stop();
-  expect(await project.wiki('compile')).toMatchObject({ status: 5, error: { message: expect.stringContaining('ECONNREFUSED') } });
+  expect(await project.wiki('compile')).toMatchObject({
+    status: 5,
+    error: { message: expect.stringContaining('ECONNREFUSED') },
+  });
 });
 
 test('there is no default endpoint, and the folder must be a source of the project', () => {
@@ -163,16 +203,30 @@ test('--watch makes one pass of all that changed during the last, and calls no m
   const gate = Promise.withResolvers();
   project.model.concepts = () => gate.promise;
   const { output, child, ended } = project.start(['wiki', 'compile', '--watch', '--json']);
-  const passes = () => output.stdout.split('\n').slice(0, -1).map((line) => JSON.parse(line));
+  const passes = () =>
+    output.stdout
+      .split('\n')
+      .slice(0, -1)
+      .map((line) => JSON.parse(line));
   const compiles = () => passes().flatMap(({ compiled }) => (compiled ? [compiled] : []));
   await vi.waitFor(() => expect(project.model.requests).toHaveLength(1), PATIENTLY);
   for (const text of ['First.', 'Second.', 'Third.']) project.write({ 'a.md': text, 'b.md': `${text}!` });
   gate.resolve([]);
-  await vi.waitFor(() => expect(compiles()).toEqual([['refunds.md', 'shipping.md'], ['a.md', 'b.md']]), PATIENTLY);
+  await vi.waitFor(
+    () =>
+      expect(compiles()).toEqual([
+        ['refunds.md', 'shipping.md'],
+        ['a.md', 'b.md'],
+      ]),
+    PATIENTLY,
+  );
 
   sent(project);
   project.write({ 'wiki/mine.md': '# My own page\n' });
-  await vi.waitFor(() => expect(passes().at(-1).files).toEqual([{ path: 'wiki/concepts.json', change: 'updated' }]), PATIENTLY);
+  await vi.waitFor(
+    () => expect(passes().at(-1).files).toEqual([{ path: 'wiki/concepts.json', change: 'updated' }]),
+    PATIENTLY,
+  );
   expect([sent(project), compiles().length]).toEqual([[], 2]);
   child.kill('SIGINT');
   expect((await ended).status).toBe(130);

@@ -8,7 +8,9 @@ const read = (project, path) => fs.readFileSync(project.path(path), 'utf8');
 async function compiled() {
   const project = await wikiProject({ 'a.md': 'Apples are red.\n', 'b.md': 'Bananas are long.\n' });
   project.model.operations = (request) => [
-    request.source === 'a.md' ? create(request, 'Apples', 'Red, unlike [[Bananas]].') : create(request, 'Bananas', 'Long, unlike [[apples]].'),
+    request.source === 'a.md'
+      ? create(request, 'Apples', 'Red, unlike [[Bananas]].')
+      : create(request, 'Bananas', 'Long, unlike [[apples]].'),
   ];
   await project.wiki('compile');
   return project;
@@ -26,7 +28,12 @@ test('lint names each line that rests on what is gone, and each broken link, orp
   const { status, problems } = await project.wiki('lint');
   expect([status, problems.map(({ path, line, code }) => `${path}:${line} ${code}`)]).toEqual([
     2,
-    ['wiki/apples.md:12 source-gone', 'wiki/mine.md:1 orphan', 'wiki/mine.md:3 no-source', 'wiki/mine.md:3 broken-link'],
+    [
+      'wiki/apples.md:12 source-gone',
+      'wiki/mine.md:1 orphan',
+      'wiki/mine.md:3 no-source',
+      'wiki/mine.md:3 broken-link',
+    ],
   ]);
 });
 
@@ -49,7 +56,11 @@ test('index --repair remakes every generated file, so that nothing is sent again
 });
 
 test('--concepts-only cites what a source holds, with no model, and invents nothing', () => {
-  const lines = ['Parcels leave the warehouse on weekdays.', 'On weekdays a parcel leaves.', 'Pigeons carry urgent letters.'];
+  const lines = [
+    'Parcels leave the warehouse on weekdays.',
+    'On weekdays a parcel leaves.',
+    'Pigeons carry urgent letters.',
+  ];
   const project = projectWith({ 'a.md': `${lines[0]}\n`, 'wiki/old.md': `# Old\n\n${lines.join('\n\n')}\n` });
   project.lore('wiki', 'compile', '--concepts-only');
   const id = project.json('search', 'warehouse', '--path', 'a.md').hits[0].id.slice(0, 12);
