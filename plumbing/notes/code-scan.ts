@@ -34,8 +34,12 @@ export async function scanCode({ code, notebook }: Workspace, options: ScanOptio
   const scan: CodeScan = { citations: [], users: new Map(symbols.map((anchor) => [anchor, []])) };
   let sought = symbols.filter(({ symbol }) => symbol !== '');
   let sieve = sieveFor(sought);
+  const clearance = await code.clearance;
+  const covers = (anchors: SymbolAnchor[]) => anchors.every(({ symbol }) => clearance?.words.has(symbol));
+  let cleared = covers(sought) ? clearance?.paths : undefined;
 
   for (const path of await code.paths()) {
+    if (cleared?.has(path)) continue;
     if (checkpointDue()) await checkpoint(options);
     if (notebook.schema.isNote(path)) continue;
     const bytes = await code.read(path);
@@ -52,6 +56,7 @@ export async function scanCode({ code, notebook }: Workspace, options: ScanOptio
     if (firstUseOnly && used.length > 0) {
       sought = sought.filter((anchor) => !used.includes(anchor));
       sieve = sieveFor(sought);
+      cleared = covers(sought) ? clearance?.paths : undefined;
     }
   }
   return scan;

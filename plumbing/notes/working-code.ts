@@ -10,6 +10,7 @@ import { IgnoreScope } from '../compiler/discovery/ignore-scope.ts';
 import { normaliseText } from '../compiler/parsers/normalise-text.ts';
 import { isInside } from '../compiler/project.ts';
 import { checkpoint, checkpointDue, type Task } from '../task.ts';
+import type { Clearance } from './ripgrep.ts';
 import type { Code } from './workspace.ts';
 
 /** Anything larger is data or generated, and is not searched. */
@@ -28,6 +29,7 @@ function asUtf8(bytes: Buffer): Buffer | undefined {
 
 /** The files under a folder as they are now, without those that Git ignores. Code need not be a source. */
 export class WorkingCode implements Code {
+  clearance: Promise<Clearance> | undefined;
   readonly #root: string;
   readonly #schema: NoteSchema;
   readonly #task: Task;

@@ -1,10 +1,14 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Settings } from '../../objects/kinds/build.ts';
+import { symbolOf } from '../../runtime/notes/anchors.ts';
+import { CITATION_MARK } from '../../runtime/notes/citations.ts';
+import { textsOf } from '../../runtime/notes/note.ts';
 import { NoteSchema } from '../../runtime/notes/schema.ts';
 import { CONFIG_FILE, type NotesConfig } from '../compiler/config.ts';
 import { loadProject } from '../compiler/project.ts';
 import { Rules } from '../compiler/rules.ts';
+import type { Environment } from '../environment.ts';
 import type { Task } from '../task.ts';
 import { decodeDocument, type NoteDocument } from './document.ts';
 import { WorkingCode } from './working-code.ts';
@@ -25,6 +29,8 @@ export class WorkingTree {
   readonly schema: NoteSchema;
   readonly code: WorkingCode;
   readonly #settings: Settings;
+  readonly #task: Task;
+  readonly #documents = new Map<string, NoteDocument>();
 
   private constructor(root: string, settings: Settings, config: NotesConfig, task: Task) {
     this.root = root;
@@ -32,6 +38,7 @@ export class WorkingTree {
     this.schema = new NoteSchema(settings.notes);
     this.code = new WorkingCode(root, this.schema, task);
     this.#settings = settings;
+    this.#task = task;
   }
 
   static async open(root: string, task: Task = {}): Promise<WorkingTree> {
@@ -41,15 +48,31 @@ export class WorkingTree {
 
   /** With `contextPaths`, only these `CONTEXT.md` files join the notes folder, and the tree is not walked. */
   async workspace(contextPaths?: string[]): Promise<Workspace> {
-    const paths = contextPaths
-      ? [...(await this.code.pathsUnder(this.schema.folder)), ...contextPaths]
-      : await this.code.paths();
+    const paths = contextPaths ? [...(await this.#notesFolder()), ...contextPaths] : await this.code.paths();
+    return new Workspace(this.#settings, await this.#read(paths), this.code);
+  }
+
+  /** For a command that will search the code: ripgrep, if it is there, does most of that while the tree is walked. */
+  async searchableWorkspace(env: Environment): Promise<Workspace> {
+    const { clearWithRipgrep } = await import('./ripgrep.ts');
+    const symbols = (await this.#read(await this.#notesFolder()))
+      .flatMap(({ fields }) => textsOf(fields?.anchors))
+      .flatMap((anchor) => symbolOf(anchor) || []);
+    this.code.clearance = clearWithRipgrep(this.root, [CITATION_MARK, ...new Set(symbols)], env, this.#task.signal);
+    return this.workspace();
+  }
+
+  #notesFolder(): Promise<string[]> {
+    return this.code.pathsUnder(this.schema.folder);
+  }
+
+  async #read(paths: string[]): Promise<NoteDocument[]> {
     const rules = new Rules(this.#settings);
-    const documents: NoteDocument[] = [];
-    for (const path of new Set(paths.filter((each) => this.schema.isNote(each)))) {
-      const bytes = this.code.bytesOf(path);
-      if (bytes) documents.push(await decodeDocument(path, bytes, rules.readOptions(path).encoding?.toString()));
+    const notes = [...new Set(paths.filter((path) => this.schema.isNote(path)))];
+    for (const path of notes.filter((each) => !this.#documents.has(each))) {
+      const [bytes, { encoding }] = [this.code.bytesOf(path), rules.readOptions(path)];
+      if (bytes) this.#documents.set(path, await decodeDocument(path, bytes, encoding?.toString()));
     }
-    return new Workspace(this.#settings, documents, this.code);
+    return notes.flatMap((path) => this.#documents.get(path) ?? []);
   }
 }

@@ -5,6 +5,7 @@ import { type Note, textOf } from '../../runtime/notes/note.ts';
 import { Notebook } from '../../runtime/notes/notebook.ts';
 import { wikiLinks } from '../../runtime/notes/wiki-links.ts';
 import { lineOfField, type NoteDocument } from './document.ts';
+import type { Clearance } from './ripgrep.ts';
 
 /** The files that notes may govern. */
 export interface Code {
@@ -12,6 +13,8 @@ export interface Code {
   paths(): Promise<string[]>;
   /** UTF-8, or nothing for what is absent or not text. The bytes hold only until the next call. */
   read(path: string): Buffer | undefined | Promise<Buffer | undefined>;
+  /** What is already known, or about to be, of the files that a search need not read. */
+  clearance?: Promise<Clearance> | undefined;
 }
 
 export interface PlacedLink {

@@ -11,7 +11,7 @@ export default defineCommand({
   flags: { build: NOTES_BUILD_FLAG },
   examples: ['lore check'],
   async run(input, context) {
-    const workspace = await openWorkspace(context, input.text('build'));
+    const workspace = await openWorkspace(context, input.text('build'), { willSearch: true });
     const report = await checkNotes(workspace, context);
     const { notes, citations, problems } = report;
     const found = problems.length === 0 ? 'No problems' : counted(problems.length, 'problem');

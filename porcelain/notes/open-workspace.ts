@@ -9,8 +9,15 @@ export const openWorkingTree = (context: Context): Promise<WorkingTree> =>
   WorkingTree.open(findNotesRoot(context.cwd), context);
 
 /** All the notes of the working tree, or of the build that `revision` names. */
-export async function openWorkspace(context: Context, revision: string | undefined): Promise<Workspace> {
-  if (revision === undefined) return (await openWorkingTree(context)).workspace();
+export async function openWorkspace(
+  context: Context,
+  revision: string | undefined,
+  { willSearch = false } = {},
+): Promise<Workspace> {
+  if (revision === undefined) {
+    const tree = await openWorkingTree(context);
+    return willSearch ? tree.searchableWorkspace(context.env) : tree.workspace();
+  }
   const { builtWorkspace } = await import('../../plumbing/notes/built-workspace.ts');
   return builtWorkspace(context.repository(), revision, context);
 }

@@ -47,9 +47,9 @@ export default defineCommand({
   flags: { build: NOTES_BUILD_FLAG },
   examples: ['lore show decision/0002', 'lore show auth', 'lore show'],
   async run(input, context) {
-    const workspace = await openWorkspace(context, input.text('build'));
-    const { notes, names, schema } = workspace.notebook;
     const [name] = input.arguments;
+    const workspace = await openWorkspace(context, input.text('build'), { willSearch: name !== undefined });
+    const { notes, names, schema } = workspace.notebook;
     if (name !== undefined) {
       const details = await describeNote(workspace, names.require(name), context);
       return { json: { ...originOf(workspace), ...details }, human: render(details, context.style) };

@@ -24,6 +24,8 @@ export type Anchor = SymbolAnchor | PathAnchor;
 const GLOB = /[*?[{(]/;
 const WORD_CHARACTER = /[\w\u00c0-\u1fff\u3040-\ud7ff]/;
 
+export const symbolOf = (written: string): string | undefined => /^symbol:(.*)/s.exec(written)?.[1]?.trim();
+
 function pathAnchor(written: string, scope: string): PathAnchor {
   const pattern = normalisePath(written.replaceAll('\\', '/'));
   const steps = pattern.split('/');
@@ -50,11 +52,10 @@ function pathAnchor(written: string, scope: string): PathAnchor {
 /** The anchors of a `CONTEXT.md` keep to its folder, so the notes for a file are found without walking the tree. */
 export function anchorsOf(note: Note): Anchor[] {
   const scope = isContextFile(note.path) ? folderOf(note.path) : '';
-  return note.anchors.map((written) =>
-    written.startsWith('symbol:')
-      ? { written, symbol: written.slice('symbol:'.length).trim(), scope }
-      : pathAnchor(written, scope),
-  );
+  return note.anchors.map((written) => {
+    const symbol = symbolOf(written);
+    return symbol === undefined ? pathAnchor(written, scope) : { written, symbol, scope };
+  });
 }
 
 /** The offset at which `text` first holds `word` as a whole word, or -1. */

@@ -11,6 +11,8 @@ interface Layer {
   /** The folder of the ignore file, with a slash after it unless it is the root. */
   prefix: string;
   rules: Ignore;
+  /** Matches every path that a rule could, and is far quicker to ask. */
+  sieve?: RegExp;
   /** For `.loreignore`: the patterns after `!`, from the project's root. */
   wanted?: string[];
 }
@@ -20,6 +22,13 @@ export type Verdict = 'keep' | 'search' | 'ignore' | 'secret';
 
 const newRules = (): Ignore => ignore({ ignorecase: false, allowRelativePaths: true });
 const literally = (path: string): string => path.replace(/[\\*?[\]!# ]/g, '\\$&');
+
+/** A path can match a pattern only if it holds the pattern's longest stretch of plain characters. */
+function sieveOf(patterns: string[]): RegExp {
+  const longest = (pattern: string) =>
+    pattern.split(/\[.*|\\.|[^\w.-]/).reduce((best, stretch) => (stretch.length > best.length ? stretch : best));
+  return new RegExp(patterns.map((pattern) => longest(pattern).replaceAll('.', '\\.')).join('|'));
+}
 
 /** The ignore files in force in one folder: every `.loreignore` before any `.gitignore`, and the nearest first. */
 export class IgnoreScope {
@@ -41,7 +50,12 @@ export class IgnoreScope {
       const wanted = lines.flatMap((line) =>
         line.startsWith('!') ? normalisePath(prefix + line.slice(1).trim()) : [],
       );
-      layers.unshift({ prefix, rules: newRules().add(lines), ...(file === '.loreignore' && { wanted }) });
+      layers.unshift({
+        prefix,
+        rules: newRules().add(lines),
+        sieve: sieveOf(lines),
+        ...(file === '.loreignore' && { wanted }),
+      });
     }
     return new IgnoreScope(layers.sort((a, b) => Number(!a.wanted) - Number(!b.wanted)));
   }
@@ -83,7 +97,8 @@ export class IgnoreScope {
   }
 
   #ignores(path: string, isFolder: boolean): boolean | undefined {
-    for (const { prefix, rules } of this.#layers) {
+    for (const { prefix, rules, sieve } of this.#layers) {
+      if (sieve && !sieve.test(path)) continue;
       const { ignored, unignored } = rules.test(path.slice(prefix.length) + (isFolder ? '/' : ''));
       if (ignored || unignored) return ignored;
     }

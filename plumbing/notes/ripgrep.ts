@@ -1,0 +1,62 @@
+import { spawn } from 'node:child_process';
+import fs from 'node:fs';
+import { delimiter, isAbsolute, join, sep } from 'node:path';
+import type { Environment } from '../environment.ts';
+
+/** Files that are known to hold none of `words`. It says nothing about any other file. */
+export interface Clearance {
+  words: Set<string>;
+  paths: Set<string>;
+}
+
+/** Settings of the person or the machine would only make ripgrep clear fewer files. */
+const FLAGS = [
+  ...['--no-config', '--no-ignore-dot', '--no-ignore-global', '--no-ignore-parent', '--no-require-git', '--hidden'],
+  ...['--glob=!.git', '--glob=!.lore', '--glob=!node_modules', '--max-filesize=16M'],
+  ...['--count', '--include-zero', '--max-count=1', '--null', '--fixed-strings'],
+];
+
+/** A relative entry of the path would run a program out of the project. */
+const findRipgrep = (env: Environment): string | undefined =>
+  (env.PATH ?? '')
+    .split(delimiter)
+    .filter(isAbsolute)
+    .map((folder) => join(folder, process.platform === 'win32' ? 'rg.exe' : 'rg'))
+    .find(fs.existsSync);
+
+function clearedPaths(output: string): Set<string> {
+  const paths = new Set<string>();
+  const posix = sep === '/' ? output : output.replaceAll(sep, '/');
+  // Each record is `./`, the path, a NUL, the count and a line feed.
+  for (let start = 0, end = posix.indexOf('\0'); end >= 0; end = posix.indexOf('\0', start)) {
+    if (posix.startsWith('0\n', end + 1)) paths.add(posix.slice(start + 2, end));
+    start = posix.indexOf('\n', end) + 1 || posix.length;
+  }
+  return paths;
+}
+
+/**
+ * Asks ripgrep, if it is installed, which files need not be read. Every file that it does not clear is still read here,
+ * so the results are the same with it, without it, and when it fails.
+ */
+export function clearWithRipgrep(
+  root: string,
+  words: string[],
+  env: Environment,
+  signal?: AbortSignal,
+): Promise<Clearance> {
+  return new Promise((resolve) => {
+    const chunks: Buffer[] = [];
+    const finish = () => resolve({ words: new Set(words), paths: clearedPaths(Buffer.concat(chunks).toString()) });
+    const program = findRipgrep(env);
+    if (!program) return finish();
+    const args = [...FLAGS, ...words.map((word) => `--regexp=${word}`), '.'];
+    try {
+      const child = spawn(program, args, { cwd: root, signal, stdio: ['ignore', 'pipe', 'ignore'], windowsHide: true });
+      child.on('error', finish).on('close', finish);
+      child.stdout.on('data', (chunk) => chunks.push(chunk));
+    } catch {
+      finish();
+    }
+  });
+}
