@@ -1,6 +1,7 @@
 import { bytesToHex, hexToBytes } from '@noble/hashes/utils.js';
 import { type DecodeOptions, decode, type EncodeOptions, encode, Token, Tokenizer, Type } from 'cborg';
 import { BareLink } from './link.ts';
+import { decodePlainPage, encodePlainPage } from './page-codec.ts';
 
 /** No object may be larger. Long content is split over several objects instead. */
 export const MAX_OBJECT_BYTES = 32 * 1024 * 1024;
@@ -47,10 +48,10 @@ function decodeLink(content: unknown): BareLink {
 }
 
 /** Canonical DAG-CBOR. Properties that are `undefined` are left out. */
-export const encodeValue = (value: unknown): Uint8Array => encode(value, ENCODING);
+export const encodeValue = (value: unknown): Uint8Array => encodePlainPage(value) ?? encode(value, ENCODING);
 
 /** Accepts some encodings that are not canonical: check bytes from outside with `isCanonical` too. */
-export const decodeValue = (bytes: Uint8Array): unknown => decode(bytes, DECODING);
+export const decodeValue = (bytes: Uint8Array): unknown => decodePlainPage(bytes) ?? decode(bytes, DECODING);
 
 /** Whether `bytes` hold more than `limit` data items. One byte can decode to a value that takes fifty in memory. */
 export function hasMoreItems(bytes: Uint8Array, limit: number): boolean {

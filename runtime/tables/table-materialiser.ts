@@ -29,15 +29,11 @@ function termsOfPage({ columns }: Table, { rows }: Page): string {
   for (const [index, { type }] of columns.entries()) {
     if (type === 'text') for (const row of rows) values.add(row[index]);
   }
-  let [allTerms, allExtras] = ['', ''];
-  for (const value of values) {
-    if (typeof value !== 'string') continue;
-    const { terms, extras, length } = analyse(value);
-    // No query has the term `#`, so no phrase runs on from one value into the next.
-    allTerms += length > 1 ? `${terms} # ` : `${terms} `;
-    if (extras !== '') allExtras += ` ${extras}`;
-  }
-  return allTerms + allExtras;
+  let text = '';
+  // The zero keeps a phrase from running on from one value into the next.
+  for (const value of values) if (typeof value === 'string') text += value + (value.includes(' ') ? ' 0 ' : ' ');
+  const { terms, extras } = analyse(text, { wholeCodes: true });
+  return extras === '' ? terms : `${terms} ${extras}`;
 }
 
 /** Keeps a typed SQL table for each table of a build. It writes only the pages that differ. */

@@ -18,8 +18,13 @@ const RUN = /[0-9A-Za-z\u0080-\uffff]+(?:\+\+|#(?![0-9A-Za-z]))?/g;
 const IS_ALPHANUMERIC = Uint8Array.from({ length: 256 }, (_, byte) =>
   Number(/[0-9A-Za-z]/.test(String.fromCharCode(byte))),
 );
-const IS_IN_RUN = IS_ALPHANUMERIC.slice().fill(1, 0x80);
-const [PLUS, SHARP] = [0x2b, 0x23];
+const [LETTER, DIGIT, NOT_ASCII] = [1, 2, 4];
+/** Zero for a byte that ends a run. */
+const KIND_IN_RUN = IS_ALPHANUMERIC.map((is) => is * LETTER)
+  .fill(DIGIT, 0x30, 0x3a)
+  .fill(NOT_ASCII, 0x80);
+const MAX_CODE_BYTES = 64;
+const [PLUS, SHARP, SPACE, LOWER_V] = [0x2b, 0x23, 0x20, 0x76];
 const FNV_PRIME = 16777619;
 
 function termsOfRun(run: string): RunTerms {
@@ -41,8 +46,19 @@ function drain(text: ByteText): string {
   return length === 0 ? '' : text.slice(0, length - 1);
 }
 
-/** Finds the runs of `RUN` in the bytes of `text`. */
-export function analyse(text: string): Analysed {
+/** Whether a run is one word with a digit in it, and so its own term. */
+const isCode = (bytes: Uint8Array, start: number, end: number, kinds: number): boolean =>
+  (kinds & ~LETTER) === DIGIT &&
+  end - start <= MAX_CODE_BYTES &&
+  ((bytes[start] ?? 0) | SPACE) !== LOWER_V &&
+  bytes[end] !== PLUS &&
+  bytes[end] !== SHARP;
+
+/**
+ * Finds the runs of `RUN` in the bytes of `text`. With `wholeCodes`, a word such as `user123` gives no parts, which
+ * is much faster where few of them repeat.
+ */
+export function analyse(text: string, { wholeCodes = false } = {}): Analysed {
   input.length = 0;
   // The space ends the last run.
   input.appendText(text);
@@ -52,9 +68,21 @@ export function analyse(text: string): Analysed {
   for (let at = 0; at < size; ) {
     const start = at;
     let hash = 0;
-    for (let byte = bytes[at] ?? 0; IS_IN_RUN[byte]; byte = bytes[++at] ?? 0) hash = Math.imul(hash ^ byte, FNV_PRIME);
+    let kinds = 0;
+    for (let byte = bytes[at] ?? 0; KIND_IN_RUN[byte]; byte = bytes[++at] ?? 0) {
+      hash = Math.imul(hash ^ byte, FNV_PRIME);
+      kinds |= KIND_IN_RUN[byte] ?? 0;
+    }
     if (at === start) {
       at++;
+      continue;
+    }
+    if (wholeCodes && isCode(bytes, start, at, kinds)) {
+      // One bit puts a letter in lower case, and a digit has it already. The byte after the run becomes its space.
+      for (let index = start; index < at; index++) bytes[index] = (bytes[index] ?? 0) | SPACE;
+      bytes[at] = SPACE;
+      memo.terms.appendBytes(bytes, start, at - start + 1);
+      length++;
       continue;
     }
     if (bytes[at] === PLUS && bytes[at + 1] === PLUS) at += 2;

@@ -86,8 +86,13 @@ export class SlotDatabase implements Sql, RowWriter {
     // Binding the cells is faster than passing them as JSON.
     const places = ', ?'.repeat(change.rows[0]?.length ?? 0);
     const insert = this.#prepared(`INSERT INTO ${cellTableName(change.table)} VALUES (?${places})`);
-    for (const [index, row] of change.rows.entries()) {
-      insert.run(change.start + index, ...row.map((cell) => (typeof cell === 'boolean' ? Number(cell) : cell)));
+    const values: SqlValue[] = [];
+    let id = change.start;
+    for (const row of change.rows) {
+      let at = 0;
+      values[at++] = id++;
+      for (const cell of row) values[at++] = typeof cell === 'boolean' ? Number(cell) : cell;
+      insert.run(...values);
     }
   }
 

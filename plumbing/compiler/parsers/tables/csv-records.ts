@@ -2,6 +2,9 @@ const QUOTE = 34;
 const LINE_FEED = 10;
 const SPACE = 32;
 const TAB = 9;
+const EQUALS = 61;
+
+const isVisibleAscii = (code: number): boolean => code > SPACE && code < 127;
 
 /**
  * Reads records of delimited text from any offset, so that a large file can be read again instead of held as cells.
@@ -26,21 +29,29 @@ export class RecordReader {
   /** An empty field is `null`. After stopping early at field `last`, `next` means nothing. */
   read(start: number, last = Number.POSITIVE_INFINITY): (string | null)[] {
     const text = this.#text;
+    const delimiter = this.#delimiter;
     const fields: (string | null)[] = [];
     this.strayQuote = undefined;
     let at = start;
     do {
-      at = this.#skipPadding(at);
-      const close = text.charCodeAt(at) === QUOTE ? this.#closingQuote(at) : -1;
+      if (text.charCodeAt(at) <= SPACE) at = this.#skipPadding(at);
+      const first = text.charCodeAt(at);
+      const close = first === QUOTE ? this.#closingQuote(at) : -1;
       let field: string;
       if (close >= 0) {
         field = this.#unquote(text.slice(at + 1, close));
         at = this.#skipPadding(close + 1);
       } else {
         const from = at;
-        while (!this.#endsField(at)) at++;
-        field = text.slice(from, at).trim();
-        if (field.charCodeAt(0) === 61 && /^="[^"]*"$/.test(field)) field = field.slice(2, -1);
+        let final = first;
+        for (; at < text.length; at++) {
+          const code = text.charCodeAt(at);
+          if (code === delimiter || code === LINE_FEED) break;
+          final = code;
+        }
+        field = text.slice(from, at);
+        if (!isVisibleAscii(first) || !isVisibleAscii(final)) field = field.trim();
+        if (first === EQUALS && /^="[^"]*"$/.test(field)) field = field.slice(2, -1);
       }
       fields.push(field === '' ? null : field);
     } while (at < text.length && text.charCodeAt(at++) !== LINE_FEED && fields.length <= last);
