@@ -86,7 +86,7 @@ export class Reconciler {
   }
 
   async #build(changes?: { since: Link<'build'>; paths: string[] }): Promise<Report> {
-    const result = await buildProject(this.#repository, { ...this.#options, keepPin: true, changes });
+    const result = await buildProject(this.#repository, { ...this.#options, keepPin: true, tests: 'warn', changes });
     const { link, state, parsed, reused, durationMs } = result;
     if (state === 'pinned') return this.#reconcile(undefined);
     const warnings = buildWarnings(result, this.#options.allowLarge);
