@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { build } from 'esbuild';
+import { writeDeclarations } from './declarations.mjs';
 
 export const ROOT = dirname(import.meta.dirname);
 const DIST = join(ROOT, 'dist');
@@ -10,6 +11,8 @@ const INPUTS = ['objects', 'runtime', 'targets', 'plumbing', 'porcelain', '.dev'
 /** Scripts that are started by their path. Each keeps its name, so a module finds one beside itself. */
 const ENTRIES = [
   'porcelain/lore.ts',
+  'porcelain/lorepack.ts',
+  'runtime/sdk/sdk.ts',
   'porcelain/serving/builder-thread.ts',
   'plumbing/compiler/parsing/parse-worker.ts',
   'targets/local/sql/sql-child.ts',
@@ -63,6 +66,7 @@ export async function bundle() {
   });
   await bundleWorker();
   fs.cpSync(join(ROOT, 'node_modules', 'pdfjs-dist', 'cmaps'), join(DIST, 'cmaps'), { recursive: true });
+  writeDeclarations(ROOT, join(DIST, 'types'));
   fs.writeFileSync(join(DIST, '.built'), '');
 }
 

@@ -87,7 +87,8 @@ export class Reconciler {
 
   async #build(changes?: { since: Link<'build'>; paths: string[] }): Promise<Report> {
     const result = await buildProject(this.#repository, { ...this.#options, keepPin: true, tests: 'warn', changes });
-    const { link, state, parsed, reused, durationMs } = result;
+    const { link, build, state, parsed, durationMs } = result;
+    const reused = Math.max(0, build.counts.artifacts - parsed);
     if (state === 'pinned') return this.#reconcile(undefined);
     const warnings = buildWarnings(result, this.#options.allowLarge);
     return {

@@ -27,6 +27,8 @@ interface Definition<Input extends z.ZodMiniObject, Output extends z.ZodMiniObje
   summary: string;
   input: Input;
   output: Output;
+  /** For an operation with its own name for `build`. */
+  revisionOf?(request: z.output<Input>): string | undefined;
   answer(open: OpenBuild, request: z.output<Input>, builds: ServedBuilds): Promise<Answer<z.output<Output>>>;
 }
 
@@ -43,9 +45,10 @@ export function operation<Input extends z.ZodMiniObject, Output extends z.ZodMin
     input,
     output: z.object({ ...definition.output.shape, ...noticesField }),
     async call(builds, unchecked) {
-      const { build, ...request } = parseRequest(input, unchecked);
-      const open = await builds.open(build);
-      const answer = await definition.answer(open, parseRequest(definition.input, request), builds);
+      const { build, ...own } = parseRequest(input, unchecked);
+      const request = parseRequest(definition.input, own);
+      const open = await builds.open(definition.revisionOf?.(request) ?? build);
+      const answer = await definition.answer(open, request, builds);
       const notices = [...(open.notices ?? []), ...(answer.notices ?? [])];
       const provenance: Provenance = { buildId: buildIdOf(open.link), sourceState: open.sourceState };
       return { ...provenance, ...answer, ...(notices.length > 0 && { notices }) };

@@ -20,6 +20,7 @@ import {
   tableQueryResultSchema,
 } from '../contracts/tables.ts';
 import { browse, listSources } from './browse.ts';
+import { changesRequestSchema, changesResultSchema, listChanges } from './changes.ts';
 import { describeBuild, listBuilds } from './describe.ts';
 import { operation } from './operation.ts';
 import { windowOf } from './window.ts';
@@ -95,6 +96,11 @@ export const OPERATIONS = {
       return runtime.queryTable(request);
     },
   }),
+  diff: operation({
+    summary: 'Compare two builds: files, sections, tables, rules and settings.',
+    input: changesRequestSchema,
+    output: changesResultSchema,
+    revisionOf: ({ to }) => to,
+    answer: listChanges,
+  }),
 };
-
-export type OperationName = keyof typeof OPERATIONS;

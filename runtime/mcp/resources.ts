@@ -1,7 +1,9 @@
 import { requestFromQuery } from '../api/from-query.ts';
 import type { ServedBuilds } from '../api/served-builds.ts';
+import { diff } from './diff-tool.ts';
+import { buildInfo, listSources, readSource } from './document-tools.ts';
+import { listTables } from './table-tools.ts';
 import type { Tool } from './tool.ts';
-import { buildInfo, listSources, listTables, readSource } from './tools.ts';
 
 /** A tool's answer under a URI. Its query string takes the tool's other fields, such as `cursor`. */
 interface Resource {
@@ -45,6 +47,14 @@ const ALL: Resource[] = [
     mimeType: 'text/markdown',
     tool: readSource,
     fields: ['path'],
+  },
+  {
+    uri: 'lore://build/{buildId}/diff/{otherBuildId}',
+    name: 'diff',
+    description: 'What changed from the first build to the second.',
+    mimeType: JSON_TYPE,
+    tool: diff,
+    fields: ['from', 'build'],
   },
 ];
 

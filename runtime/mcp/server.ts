@@ -12,14 +12,18 @@ import { type ErrorCode, EXIT, type LoreError } from '../../objects/errors.ts';
 import { type ErrorLog, failureOf } from '../api/failure.ts';
 import { jsonSchemaOf } from '../api/json-schema.ts';
 import type { ServedBuilds } from '../api/served-builds.ts';
+import { diff } from './diff-tool.ts';
+import { browse, buildInfo, contextForTask, readSource, search } from './document-tools.ts';
 import { RESOURCES, readResource, TEMPLATES } from './resources.ts';
-import { TOOLS } from './tools.ts';
+import { describeTable, listTables, queryTable } from './table-tools.ts';
 
 export interface McpOptions {
   builds: ServedBuilds;
   version: string;
   log?: ErrorLog | undefined;
 }
+
+const TOOLS = [buildInfo, search, contextForTask, readSource, listTables, describeTable, queryTable, browse, diff];
 
 const INSTRUCTIONS =
   "Read-only access to this project's documents and tables. Start a task with lore_context_for_task, look up a fact " +

@@ -11,6 +11,7 @@ export const ROUTES = {
   describeTable: { operation: 'describeTable', method: 'GET', path: '/v1/tables/{table}' },
   queryNamedTable: { operation: 'queryTable', method: 'POST', path: '/v1/tables/{table}/query' },
   queryTable: { operation: 'queryTable', method: 'POST', path: '/v1/query' },
+  diff: { operation: 'diff', method: 'GET', path: '/v1/diff' },
 } as const;
 
 export type Route = (typeof ROUTES)[keyof typeof ROUTES];

@@ -22,6 +22,8 @@ export interface LoreApi {
   describeTable(request: DescribeTableRequest): Promise<DescribeTableResult>;
   /** Run one read-only SELECT over the tables. */
   queryTable(request: QueryTableRequest): Promise<QueryTableResult>;
+  /** Compare two builds: files, sections, tables, rules and settings. */
+  diff(request?: DiffRequest): Promise<DiffResult>;
 }
 
 export interface Locator {
@@ -159,12 +161,14 @@ export interface SearchResult {
   /** Whether the source files still match the build. */
   sourceState: 'clean' | 'dirty' | 'unknown';
   hits: {
-    /** The chunk's ID. */
+    /** The chunk's ID, or for rows of a table their page's. */
     id: string;
     text: string;
     /** Orders the hits of one query. It is no measure of confidence or truth. */
     score: number;
     locator: Locator;
+    /** For rows of a table, its SQL name. */
+    table?: string;
     title: string;
     status: 'active' | 'draft' | 'archived';
     /** From 0 to 100, as the project declares it. The default is 50. */
@@ -638,6 +642,146 @@ export interface QueryTableResult {
     /** A language model wrote this from other sources. Prefer those, and check it against them. */
     modelWritten?: boolean;
   }[];
+  /** What the reader should know about this answer. */
+  notices?: {
+    code: string;
+    message: string;
+  }[];
+}
+
+export interface DiffRequest {
+  /** The older build: its ID, its tag or active~N. Default: the one active before. */
+  from?: string;
+  /** The newer build. It is another name for `build`. */
+  to?: string;
+  /** Only this file or folder. */
+  path?: string;
+  /** Whether to give the changed lines of each file. */
+  patch?: boolean;
+  /** The `nextOffset` of the reply before. */
+  offset?: number;
+  /** The most items to list. Default 1000. */
+  limit?: number;
+  /** A past build: its ID, its tag or active~N. Default: the active build. */
+  build?: string;
+}
+
+export interface DiffResult {
+  buildId: string;
+  /** Whether the source files still match the build. */
+  sourceState: 'clean' | 'dirty' | 'unknown';
+  /** Null when the comparison is with no build at all. */
+  from: string | null;
+  to: string;
+  files: {
+    change: 'added' | 'changed' | 'removed' | 'renamed';
+    path: string;
+    previousPath?: string;
+    /** Why the file is not read, or was not if it is removed. */
+    skipped?: string;
+    chunks: {
+      added: number;
+      changed: number;
+      removed: number;
+    };
+    /** Empty for a file that is added or removed whole. */
+    sections: {
+      change: 'added' | 'changed' | 'removed';
+      /** Empty for the text before the first heading. */
+      headingPath: string[];
+      /** Such as "page 3", in a format that has pages, slides or sheets. */
+      place?: string;
+    }[];
+    /** Its tables that differ. */
+    tables?: {
+      change: 'added' | 'changed' | 'removed';
+      before?: {
+        sheet?: string;
+        title?: string;
+        cellRange: string;
+        rowCount: number;
+      };
+      after?: {
+        sheet?: string;
+        title?: string;
+        cellRange: string;
+        rowCount: number;
+      };
+      columns: {
+        change: 'added' | 'changed' | 'removed';
+        before?: {
+          name: string;
+          type: string;
+          unit?: string;
+        };
+        after?: {
+          name: string;
+          type: string;
+          unit?: string;
+        };
+        moved?: true;
+      }[];
+      /** Of rows, compared in the columns that both sides have. A row that only moved is no change. */
+      counts: {
+        added: number;
+        changed: number;
+        removed: number;
+      };
+      /** The first of them. Empty for a table that is added or removed whole. */
+      rows: {
+        change: 'added' | 'changed' | 'removed';
+        /** The source's row numbers. */
+        row: {
+          before?: number;
+          after?: number;
+        };
+        /** What a changed row was recognised by. */
+        key?: {
+          column: string;
+          value: string | number | boolean | null;
+        };
+        /** Of a changed row, only those that differ. */
+        cells: {
+          column: string;
+          before?: string | number | boolean | null;
+          after?: string | number | boolean | null;
+          formula?: {
+            before?: string;
+            after?: string;
+          };
+        }[];
+      }[];
+    }[];
+    /** The hunks of a unified diff of the normalised text. */
+    patch?: string;
+  }[];
+  unchangedFiles: number;
+  rules: {
+    path: string;
+    field: 'status' | 'authority' | 'supersedes';
+    before: string | number | string[];
+    after: string | number | string[];
+  }[];
+  chunks: {
+    added: number;
+    changed: number;
+    removed: number;
+  };
+  /** The name, settings and parser versions that differ. */
+  settings: {
+    name: string;
+    before: unknown;
+    after: unknown;
+  }[];
+  capabilities: {
+    added: string[];
+    removed: string[];
+    kept: string[];
+  };
+  /** The length of the whole list. */
+  total: number;
+  /** Present when the list goes on. */
+  nextOffset?: number;
   /** What the reader should know about this answer. */
   notices?: {
     code: string;

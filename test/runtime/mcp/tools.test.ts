@@ -58,6 +58,7 @@ describe.each(Object.keys(CLIENTS))('a %s client', (protocol) => {
       'lore_describe_table',
       'lore_query_table',
       'lore_browse',
+      'lore_diff',
     ]);
     expect(tools.filter(({ annotations }) => !annotations.readOnlyHint)).toEqual([]);
   });
@@ -123,6 +124,7 @@ test('a range of cells gives its rows, under their numbers in the sheet', async 
 test.each([
   ['lore_query_table', { sql: 'SELECT cost FROM prices' }, /prices has "item", "price"/],
   ['lore_read_source', { path: 'refunds.md' }, /LORE_E_NOT_FOUND.*lore_browse/s],
+  ['lore_diff', {}, /No build from before/],
   ['lore_read_source', {}, /Give `path`/],
   ['lore_search', { q: 'gifts' }, /`query` must be a string/],
   ['lore_search', { query: 'gifts', cursor: '2' }, /not a cursor/],
@@ -130,6 +132,37 @@ test.each([
 ])('a bad call of %s says what to try (%#)', async (name, request, advice) => {
   const { call } = await connect([FILES]);
   expect(await call(name, request)).toMatchObject({ isError: true, text: expect.stringMatching(advice) });
+});
+
+describe('lore_diff', () => {
+  const edited = {
+    ...FILES,
+    'docs/refunds.md': FILES['docs/refunds.md'].replace('30', '60'),
+    'prices.csv': 'item,price\nteapot,15\nkettle,30\n',
+  };
+
+  test('gives changed lines and cells, as a tool and as a resource', async () => {
+    const { call, client, ids } = await connect([FILES, edited], '2025-11-25');
+    const { data } = await call('lore_diff');
+    expect(data).toMatchObject({ from: ids[0], to: ids[1], buildId: ids[1], total: 2 });
+    expect(data.files[0].patch).toContain('-Within 30 days.\n+Within 60 days.');
+    expect(data.files[1].tables[0].rows[0].cells).toEqual([{ column: 'price', before: 12, after: 15 }]);
+    const { contents } = await client.readResource({ uri: `lore://build/${ids[1]}/diff/${ids[0]}` });
+    expect(JSON.parse(contents[0].text).files[0].patch).toContain('-Within 60 days.');
+  });
+
+  test('fits a large change into pages, and says what it cut', async () => {
+    const many = Object.fromEntries(range(150).map((n) => [`notes/${n}.md`, `# Note ${n}\n`]));
+    const { pages, call } = await connect([FILES, { ...FILES, ...many, 'long.md': LONG }]);
+    const all = await pages('lore_diff', {});
+    expect(all.flatMap(({ data }) => data.files.map(({ path }) => path)).sort()).toEqual(
+      ['long.md', ...Object.keys(many)].sort(),
+    );
+    for (const { text } of all) expect(estimateTokens(text)).toBeLessThanOrEqual(8000);
+    expect(all[0].data.notices).toEqual([{ code: 'detail-cut', message: expect.stringContaining('long.md') }]);
+    const { data } = await call('lore_diff', { path: 'long.md', budget: 100_000 });
+    expect([data.notices, data.files[0].patch.includes('Part 299')]).toEqual([undefined, true]);
+  });
 });
 
 describe('budgets', () => {

@@ -23,6 +23,7 @@ describe('routes', () => {
       ['/v1/builds'],
       ['/v1/sources'],
       ['/v1/browse'],
+      ['/v1/diff?from=active~1&to=active&patch'],
       ['/v1/sources/docs/refunds.md'],
       ['/v1/search', { query: 'refunds' }],
       ['/v1/context', { task: 'refunds' }],
@@ -118,6 +119,7 @@ describe('past builds', () => {
   test('without the opt-in they are neither served nor listed', async () => {
     const { call, ids } = await memoryApp([OLD, NEW], { pastBuilds: false });
     for (const build of [ids[0], 'v1', 'active~1']) expect((await call(`/v1/build?build=${build}`)).status).toBe(404);
+    for (const path of ['/v1/diff', `/v1/diff?from=${ids[0]}`]) expect((await call(path)).status).toBe(404);
     for (const path of ['/v1/builds', `/v1/build?build=${ids[1]}`]) {
       const { status, body } = await call(path);
       expect([status, JSON.stringify(body).includes(ids[0])]).toEqual([200, false]);

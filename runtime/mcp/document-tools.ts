@@ -1,31 +1,12 @@
 import { OPERATIONS } from '../api/operations.ts';
-import { MAX_LISTED } from '../contracts/catalogue.ts';
-import type { Provenance } from '../contracts/common.ts';
 import { citationFields, followCitation } from './citation.ts';
-import { fullestPage, type Page, pageOf } from './paging.ts';
-import { asJson, contextText, searchText, sourceText } from './text.ts';
-import { type ToolCall, tool } from './tool.ts';
+import { fullestPage, pageOf } from './paging.ts';
+import { contextText, searchText, sourceText } from './text.ts';
+import { tool } from './tool.ts';
+import { windowed } from './windowed.ts';
 
-/** Bounds on what can fit a budget, so that no more is fetched. */
+/** A bound on what can fit a budget, so that no more is fetched. */
 const MOST_CHARACTERS_PER_TOKEN = 6;
-const FEWEST_TOKENS_PER_ITEM = 16;
-
-/** Pages an operation that lists from an offset. `itemsOf` finds the list in its result, and `cut` shortens it. */
-const windowed =
-  <Result extends Provenance & { nextOffset?: number | undefined }>(
-    itemsOf: (result: Result) => unknown[],
-    cut: (result: Result, count: number) => Partial<Result>,
-  ) =>
-  async ({ ask, request, offset, budget }: ToolCall<Result>): Promise<Page> => {
-    const limit = Math.min(MAX_LISTED, Math.ceil(budget / FEWEST_TOKENS_PER_ITEM));
-    const result = await ask({ ...request, offset, limit });
-    const size = itemsOf(result).length;
-    return fullestPage(size, budget, (count) => {
-      const { nextOffset, ...page } = { ...result, ...cut(result, count) };
-      const { buildId, sourceState } = result;
-      return pageOf({ ...page, buildId, sourceState }, count < size ? offset + count : nextOffset, asJson);
-    });
-  };
 
 export const buildInfo = tool({
   name: 'lore_build_info',
@@ -41,7 +22,7 @@ export const buildInfo = tool({
   ),
 });
 
-const search = tool({
+export const search = tool({
   name: 'lore_search',
   title: 'Search',
   description:
@@ -59,7 +40,7 @@ const search = tool({
   },
 });
 
-const contextForTask = tool({
+export const contextForTask = tool({
   name: 'lore_context_for_task',
   title: 'Gather context for a task',
   description:
@@ -96,7 +77,7 @@ export const readSource = tool({
     }),
 });
 
-const browse = tool({
+export const browse = tool({
   name: 'lore_browse',
   title: 'Browse',
   description:
@@ -125,56 +106,3 @@ export const listSources = tool({
     ({ sources }, count) => ({ sources: sources.slice(0, count) }),
   ),
 });
-
-export const listTables = tool({
-  name: 'lore_list_tables',
-  title: 'List tables',
-  description:
-    "Lists the tables read from the project's spreadsheets and CSV files, with their SQL names, columns and row " +
-    'counts. Call it when a question is about figures, lists or records.',
-  operation: OPERATIONS.listTables,
-  hidden: ['limit'],
-  answer: windowed(
-    ({ tables }) => tables,
-    ({ tables }, count) => ({ tables: tables.slice(0, count) }),
-  ),
-});
-
-const describeTable = tool({
-  name: 'lore_describe_table',
-  title: 'Describe a table',
-  description:
-    "Gives a table's column types, units, ranges, common values and first rows. Call it before lore_query_table, " +
-    'so that the query uses the names and values that are really there.',
-  operation: OPERATIONS.describeTable,
-  async answer({ ask, request, offset, budget }) {
-    const table = await ask(request);
-    const size = Math.max(0, table.columns.length - offset);
-    return fullestPage(size, budget, (count) => {
-      const cut = <Item>(items: Item[]) => items.slice(offset, offset + count);
-      const page = { ...table, columns: cut(table.columns), sample: table.sample.map(cut) };
-      return pageOf(page, count < size ? offset + count : undefined, asJson);
-    });
-  },
-});
-
-const queryTable = tool({
-  name: 'lore_query_table',
-  title: 'Query tables',
-  description:
-    'Runs one read-only SQLite SELECT over the tables. Use it for exact lookups, filters, counts, totals and joins, ' +
-    'which search cannot give. Aggregate in SQL instead of fetching many rows.',
-  operation: OPERATIONS.queryTable,
-  hidden: ['table'],
-  async answer({ ask, request, offset, budget }) {
-    const result = await ask(request);
-    const rows = result.rows.slice(offset);
-    return fullestPage(rows.length, budget, (count) => {
-      const isCut = count < rows.length;
-      const page = { ...result, rows: rows.slice(0, count), truncated: isCut || result.truncated };
-      return pageOf(page, isCut ? offset + count : undefined, asJson);
-    });
-  },
-});
-
-export const TOOLS = [buildInfo, search, contextForTask, readSource, listTables, describeTable, queryTable, browse];

@@ -97,5 +97,6 @@ export function createClient(options: ClientOptions = {}): LoreApi {
     listTables: method(ROUTES.listTables),
     describeTable: method(ROUTES.describeTable),
     queryTable: method(ROUTES.queryTable),
+    diff: method(ROUTES.diff),
   };
 }

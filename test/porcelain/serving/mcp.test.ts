@@ -1,0 +1,60 @@
+import { expect, test } from 'vitest';
+import { projectWith } from '../../support/cli.ts';
+import { stdioClient } from '../../support/servers.ts';
+
+const BROKEN = { 'broken.docx': 'PK\u0003\u0004 cut short' };
+const read = ({ call }) => call('lore_read_source', { path: 'a.md' });
+
+test('with --ensure-current, clients of both protocols see each edit at their next call', async () => {
+  const project = projectWith({ 'a.md': 'version 0\n' });
+  const clients = await Promise.all(
+    ['2026-07-28', '2025-11-25'].map((era) => stdioClient(project, ['--ensure-current'], era)),
+  );
+  for (let version = 0; version < 4; version++) {
+    project.write({ 'a.md': `version ${version}\n` });
+    for (const { data } of await Promise.all(clients.map(read))) {
+      expect(data).toMatchObject({ text: `version ${version}\n`, sourceState: 'clean' });
+    }
+  }
+  project.lore('rollback');
+  expect((await read(clients[0])).data).toMatchObject({
+    text: 'version 2\n',
+    sourceState: 'dirty',
+    notices: [{ code: 'pinned' }],
+  });
+});
+
+test('when the sources cannot be built, only --allow-stale and --active-only give content', async () => {
+  const project = projectWith({ 'a.md': 'old\n' });
+  project.lore('build');
+  project.write({ 'a.md': 'new\n', ...BROKEN });
+  const [strict, lenient, blind] = await Promise.all(
+    [['--ensure-current'], ['--ensure-current', '--allow-stale'], ['--active-only']].map((flags) =>
+      stdioClient(project, flags, '2025-11-25'),
+    ),
+  );
+  expect((await strict.client.listTools()).tools).toHaveLength(9);
+  expect(await read(strict)).toEqual({
+    isError: true,
+    text: expect.stringMatching(/LORE_E_PARSE_FAILED.*broken\.docx/s),
+  });
+  expect(await read(lenient)).toMatchObject({
+    text: expect.stringContaining('may be out of date'),
+    data: { text: 'old\n', sourceState: 'dirty', notices: [{ code: 'rebuild-failed' }] },
+  });
+  expect((await read(blind)).data).toMatchObject({ text: 'old\n', sourceState: 'unknown' });
+
+  project.write({ 'broken.docx': null });
+  expect((await read(strict)).data).toMatchObject({ text: 'new\n', sourceState: 'clean' });
+});
+
+test('it writes only the protocol to standard output, and ends with its input', async () => {
+  const project = projectWith({ 'a.md': '# Alpha\n' });
+  const { child, output, ended } = project.start(['mcp', '--ensure-current']);
+  const params = { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'test', version: '0' } };
+  child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'initialize', params })}\n`);
+  await expect.poll(() => output.stderr, { timeout: 20_000 }).toContain('Activated');
+  child.stdin.end();
+  const { status, stdout } = await ended;
+  expect([status, JSON.parse(stdout).result.serverInfo.name]).toEqual([0, 'lorepack']);
+});
