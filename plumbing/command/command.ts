@@ -7,8 +7,8 @@ export interface Argument {
   optional?: boolean;
   /** Takes all that is left. Only the last argument may. */
   variadic?: boolean;
-  /** What shells offer for it. An argument named `revision` gets the project's, and any other gets paths. */
-  suggestions?: readonly string[];
+  /** What shells offer for it. By default, revisions if it is named `revision`, and otherwise paths. */
+  suggestions?: readonly string[] | 'revisions';
 }
 
 export interface Flag {

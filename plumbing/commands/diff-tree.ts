@@ -6,8 +6,8 @@ import { describeFile, NO_ID, NUL_FLAG, pathRecords } from './records.ts';
 export default defineCommand({
   description: 'Each line is A, D or M, the old and the new ID, a tab and the path. Equal IDs mean that rules changed.',
   arguments: [
-    { name: 'from', help: 'A build or a folder' },
-    { name: 'to', help: 'A build or a folder' },
+    { name: 'from', suggestions: 'revisions', help: 'A build or a folder' },
+    { name: 'to', suggestions: 'revisions', help: 'A build or a folder' },
   ],
   flags: { null: NUL_FLAG },
   examples: ['lore diff-tree active~1 active', 'lore diff-tree active "$(lore write-tree)"'],

@@ -46,7 +46,7 @@ async function* provenanceFindings(article: Article, sources: Sources): AsyncGen
     for (const { chunk } of cited.citations) {
       const source = lastPaths.get(chunk);
       if (await sources.locate(chunk, source)) continue;
-      const fix = 'Correct or delete the line.';
+      const fix = cited.isSealed ? 'Delete the line.' : 'Check the line, and delete its comment if it still holds.';
       if (source === undefined || !sources.entries.has(source)) {
         const message = source
           ? `${source}, which it rests on, is gone.`
@@ -54,7 +54,7 @@ async function* provenanceFindings(article: Article, sources: Sources): AsyncGen
         yield { line, code: 'source-gone', message, fix, chunk, source };
       } else {
         const message = `The passage of ${source} that it rests on has changed.`;
-        const orCompile = cited.isSealed ? 'Run `lore wiki compile`, or correct the line.' : fix;
+        const orCompile = cited.isSealed ? 'Run `lore wiki compile`, and delete the line if it stays.' : fix;
         yield { line, code: 'source-changed', message, fix: orCompile, chunk, source };
       }
     }

@@ -78,7 +78,11 @@ export class WikiFiles {
     const bytes = ifPresent(() => fs.readFileSync(join(this.folder.absolute, file)));
     if (!bytes) return undefined;
     const text = await settingsText(this.pathOf(file), bytes);
-    this.#stored.set(file, { text, digest: digestOf(bytes), hasCarriageReturns: bytes.includes('\r\n') });
+    this.#stored.set(file, {
+      text,
+      digest: digestOf(bytes),
+      hasCarriageReturns: /\r\0?\n/.test(bytes.toString('latin1')),
+    });
     return text;
   }
 

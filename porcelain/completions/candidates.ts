@@ -1,4 +1,4 @@
-import type { Command, Flag } from '../../plumbing/command/command.ts';
+import type { Argument, Command, Flag } from '../../plumbing/command/command.ts';
 import { GLOBAL_FLAGS, leadingWords } from '../shell/command-line.ts';
 import { COMMANDS } from '../shell/commands.ts';
 
@@ -33,8 +33,8 @@ function flagNamed(flags: Record<string, Flag>, word = ''): Flag | undefined {
 
 function withinCommand(command: Partial<Command>, rest: string[], word: string, revisions: Revisions): Candidate[] {
   const flags = { ...command.flags, ...GLOBAL_FLAGS };
-  const valuesOf = (kind: string, listed?: readonly string[]) =>
-    plain(listed ?? (kind === 'revision' ? revisions() : []));
+  const valuesOf = (kind: string, listed: Argument['suggestions'] = kind === 'revision' ? 'revisions' : []) =>
+    plain(listed === 'revisions' ? revisions() : listed);
   const pending = flagNamed(flags, rest.at(-1));
   if (pending?.value) return valuesOf(pending.value, pending.choices);
   if (word.startsWith('-')) return Object.entries(flags).map(([name, { help }]) => ({ text: `--${name}`, help }));

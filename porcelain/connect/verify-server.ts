@@ -41,7 +41,8 @@ export async function verifyServer(
   signal?: AbortSignal,
 ): Promise<ServerCheck> {
   const check: ServerCheck = { protocols: [], tools: [] };
-  for (const mode of [{ pin: CURRENT_PROTOCOL }, 'legacy'] as const) {
+  // The older one goes first, because the SDK hides what a server prints when it dies during `server/discover`.
+  for (const mode of ['legacy', { pin: CURRENT_PROTOCOL }] as const) {
     const env = { ...getDefaultEnvironment(), PATH: path };
     const transport = new StdioClientTransport({ ...launch, cwd, env, stderr: 'pipe' });
     let stderr = '';
@@ -54,7 +55,7 @@ export async function verifyServer(
       await client.connect(transport, options);
       check.tools = (await client.listTools(undefined, options)).tools.map((tool) => tool.name);
       if (!check.tools.includes('lore_search')) throw new Error('it does not list lore_search');
-      check.protocols.push(client.getNegotiatedProtocolVersion() ?? 'unknown');
+      check.protocols.unshift(client.getNegotiatedProtocolVersion() ?? 'unknown');
       if (mode !== 'legacy') Object.assign(check, await askForBuild(client, signal));
     } catch (error) {
       signal?.throwIfAborted();

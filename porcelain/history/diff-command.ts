@@ -15,8 +15,13 @@ async function olderSide(store: Store, revision: string | undefined): Promise<Li
 export default defineCommand({
   description: 'To compare the sources with the active build, use `lore plan`.',
   arguments: [
-    { name: 'from', optional: true, help: 'The older build (default: the one before the active build)' },
-    { name: 'to', optional: true, help: 'The newer build (default: the active one)' },
+    {
+      name: 'from',
+      suggestions: 'revisions',
+      optional: true,
+      help: 'The older build (default: the one before the active build)',
+    },
+    { name: 'to', suggestions: 'revisions', optional: true, help: 'The newer build (default: the active one)' },
   ],
   flags: {
     patch: { short: 'p', help: 'Show the changed text' },
