@@ -1,4 +1,5 @@
-import { ByteText, RunMemo, type RunTerms } from './run-memo.ts';
+import { ByteText } from './byte-text.ts';
+import { KEY_BYTES, WordTable } from './word-table.ts';
 import { extraTermsOf, type Word, wordsOf } from './words.ts';
 
 /** Raise it whenever the same text would give other terms. Projections of another version are made again. */
@@ -25,21 +26,40 @@ const KIND_IN_RUN = IS_ALPHANUMERIC.map((is) => is * LETTER)
   .fill(NOT_ASCII, 0x80);
 const MAX_CODE_BYTES = 64;
 const [PLUS, SHARP, SPACE, LOWER_V] = [0x2b, 0x23, 0x20, 0x76];
-const FNV_PRIME = 16777619;
+const MAX_REMEMBERED_RUNS = 100_000;
+const MAX_REMEMBERED_LENGTH = 48;
 
-function termsOfRun(run: string): RunTerms {
-  const found = { terms: '', extras: '', words: 0 };
+const [input, terms, extras] = [new ByteText(), new ByteText(), new ByteText()];
+const simpleWords = new WordTable();
+/** Identifiers, long words and other runs that the table cannot hold. Each of their terms is followed by a space. */
+const otherRuns = new Map<string, Analysed>();
+
+function analyseRun(run: string): Analysed {
+  const found = { terms: '', extras: '', length: 0 };
   for (const word of wordsOf(run)) {
     found.terms += `${word.term} `;
     for (const extra of extraTermsOf(word)) found.extras += `${extra} `;
-    found.words++;
+    found.length++;
   }
   return found;
 }
 
-const input = new ByteText();
-const memo = new RunMemo(termsOfRun);
+/** Adds a run of `input` that the table lacks to `terms` and `extras`, and gives its number of words. */
+function appendRun(start: number, end: number, entry: number | undefined): number {
+  const run = input.slice(start, end);
+  const known = otherRuns.get(run);
+  const found = known ?? analyseRun(run);
+  const termsAt = terms.length;
+  terms.append(found.terms);
+  if (found.extras !== '') extras.append(found.extras);
+  const isSimple = entry !== undefined && found.length === 1 && found.extras === '';
+  if (isSimple && simpleWords.learn(entry, terms, termsAt)) return 1;
+  if (otherRuns.size >= MAX_REMEMBERED_RUNS) otherRuns.clear();
+  if (!known && run.length <= MAX_REMEMBERED_LENGTH) otherRuns.set(run, found);
+  return found.length;
+}
 
+/** Empties `text`, and gives what it held without the last space. */
 function drain(text: ByteText): string {
   const { length } = text;
   text.length = 0;
@@ -54,42 +74,43 @@ const isCode = (bytes: Uint8Array, start: number, end: number, kinds: number): b
   bytes[end] !== PLUS &&
   bytes[end] !== SHARP;
 
+/** One bit puts a letter in lower case, and a digit has it already. */
+function appendCode(bytes: Uint8Array, start: number, end: number): void {
+  terms.reserve(end - start + 1);
+  for (let at = start; at < end; at++) terms.bytes[terms.length++] = (bytes[at] ?? 0) | SPACE;
+  terms.bytes[terms.length++] = SPACE;
+}
+
 /**
  * Finds the runs of `RUN` in the bytes of `text`. With `wholeCodes`, a word such as `user123` gives no parts, which
  * is much faster where few of them repeat.
  */
 export function analyse(text: string, { wholeCodes = false } = {}): Analysed {
   input.length = 0;
-  // The space ends the last run.
-  input.appendText(text);
-  input.appendText(' ');
-  const { bytes, length: size } = input;
+  input.append(text);
+  const size = input.length;
+  input.append(' '.repeat(KEY_BYTES));
+  const { bytes } = input;
   let length = 0;
   for (let at = 0; at < size; ) {
     const start = at;
-    let hash = 0;
     let kinds = 0;
-    for (let byte = bytes[at] ?? 0; KIND_IN_RUN[byte]; byte = bytes[++at] ?? 0) {
-      hash = Math.imul(hash ^ byte, FNV_PRIME);
-      kinds |= KIND_IN_RUN[byte] ?? 0;
-    }
+    for (let kind = KIND_IN_RUN[bytes[at] ?? 0]; kind; kind = KIND_IN_RUN[bytes[++at] ?? 0]) kinds |= kind;
     if (at === start) {
       at++;
       continue;
     }
     if (wholeCodes && isCode(bytes, start, at, kinds)) {
-      // One bit puts a letter in lower case, and a digit has it already. The byte after the run becomes its space.
-      for (let index = start; index < at; index++) bytes[index] = (bytes[index] ?? 0) | SPACE;
-      bytes[at] = SPACE;
-      memo.terms.appendBytes(bytes, start, at - start + 1);
+      appendCode(bytes, start, at);
       length++;
       continue;
     }
     if (bytes[at] === PLUS && bytes[at + 1] === PLUS) at += 2;
     else if (bytes[at] === SHARP && !IS_ALPHANUMERIC[bytes[at + 1] ?? 0]) at++;
-    length += memo.append(input, start, at, hash);
+    const entry = at - start <= KEY_BYTES ? simpleWords.entryOf(input, start, at - start) : undefined;
+    length += entry !== undefined && simpleWords.copyTerm(entry, terms) ? 1 : appendRun(start, at, entry);
   }
-  return { terms: drain(memo.terms), extras: drain(memo.extras), length };
+  return { terms: drain(terms), extras: drain(extras), length };
 }
 
 export interface Occurrence {

@@ -27,7 +27,7 @@ test('a document is read into the same terms as a query', () => {
 });
 
 test('terms stay right when there are more words than are remembered', () => {
-  const text = Array.from({ length: 110_000 }, (_, at) => String(at).padStart(40, '0')).join(' ');
+  const text = Array.from({ length: 300_000 }, (_, at) => String(at).padStart(at % 20, '0')).join(' ');
   for (let pass = 0; pass < 2; pass++) expect(analyse(text).terms === text).toBe(true);
 });
 
