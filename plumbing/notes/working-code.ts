@@ -15,6 +15,7 @@ import type { Code } from './workspace.ts';
 
 /** Anything larger is data or generated, and is not searched. */
 const MAX_CODE_BYTES = 16 * 1024 * 1024;
+/** As in Git, a file is binary if it has a NUL near its start. */
 const BINARY_PROBE_BYTES = 8192;
 /** These are never sources, but a note may well govern them. */
 const SETTINGS_FILE = /^(?:lore(?:\.test)?\.yaml|\.(?:lore|git)ignore|\.gitattributes|\.gitmodules|\.mcp\.json)$/;
@@ -24,7 +25,7 @@ function asUtf8(bytes: Buffer): Buffer | undefined {
   if (mark === 0xfffe || mark === 0xfeff) {
     return Buffer.from((mark === 0xfeff ? bytes.swap16() : bytes).toString('utf16le', 2));
   }
-  return bytes.includes(0) ? undefined : bytes;
+  return bytes.subarray(0, BINARY_PROBE_BYTES).includes(0) ? undefined : bytes;
 }
 
 /** The files under a folder as they are now, without those that Git ignores. Code need not be a source. */

@@ -21,10 +21,14 @@ interface Succession {
 
 const DRAFT = new Set(['draft', 'proposed']);
 const RETIRED = new Set(['archived', 'superseded', 'deprecated', 'rejected', 'abandoned']);
+/** On a page without a type, `deprecated` may well describe its subject, and must not hide the page. */
+const UNMISTAKABLE = new Set(['draft', 'archived', 'superseded']);
 
 /** The status in a build that a note's own status stands for. */
-export const declaredStatus = ({ status = '' }: Note): Status =>
-  DRAFT.has(status) ? 'draft' : RETIRED.has(status) ? 'archived' : 'active';
+export function declaredStatus({ type, status = '' }: Note): Status {
+  if (!type && !UNMISTAKABLE.has(status)) return 'active';
+  return DRAFT.has(status) ? 'draft' : RETIRED.has(status) ? 'archived' : 'active';
+}
 
 /** A set of notes with their names, and which of them are in force. The rules of `lore.yaml` win over the notes. */
 export class Notebook {

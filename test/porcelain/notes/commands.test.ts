@@ -96,12 +96,13 @@ describe('in a build', () => {
       'lore.yaml': configWith(''),
       'docs/a.md': note('status: superseded'),
       'docs/b.org': '#+supersedes: [[a]]\nText.',
-      'docs/c.md': note('status: Proposed'),
+      'docs/c.md': note('type: Spec\nstatus: Proposed'),
+      'docs/e.md': note('status: deprecated'),
       'other/d.md': note('status: draft\nsupersedes: "[[c]]"'),
     });
-    const paths = ['docs/a.md', 'docs/b.org', 'docs/c.md', 'other/d.md'];
+    const paths = ['docs/a.md', 'docs/b.org', 'docs/c.md', 'other/d.md', 'docs/e.md'];
     project.lore('build');
-    expect(await standingsOf(project, paths)).toEqual(['archived docs/b.org', 'active', 'draft', 'active']);
+    expect(await standingsOf(project, paths)).toEqual(['archived docs/b.org', 'active', 'draft', 'active', 'active']);
     expect(project.json('inspect', 'docs/c.md').origins.status).toBe('front matter, status: Proposed');
     expect(project.lore('inspect', 'docs/b.org')).toMatch(/Supersedes +docs\/a.md \(front matter\)/);
 
@@ -109,7 +110,7 @@ describe('in a build', () => {
       'lore.yaml': configWith('rules:\n  - { match: docs, status: active, supersedes: [], replace: true }'),
     });
     expect(project.json('build').parsed).toBe(0);
-    expect(await standingsOf(project, paths)).toEqual(['active', 'active', 'active', 'active']);
+    expect(await standingsOf(project, paths)).toEqual(paths.map(() => 'active'));
     expect(project.json('inspect', 'docs/c.md').origins.status).toBe('lore.yaml, rule 1');
   });
 

@@ -127,7 +127,9 @@ describe('supersession', () => {
   });
 
   test.each(['proposed', 'draft', 'rejected'])('by a %s note takes no effect', (status) => {
-    expect(inForce(notebookOf({ 'docs/a.md': {}, 'docs/b.md': { supersedes: 'a', status } }), 'a')).toEqual(['a']);
+    expect(
+      inForce(notebookOf({ 'docs/a.md': {}, 'docs/b.md': { type: 'Spec', supersedes: 'a', status } }), 'a'),
+    ).toEqual(['a']);
   });
 
   test('in lore.yaml wins over the notes', () => {
