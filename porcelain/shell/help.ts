@@ -7,7 +7,7 @@ import { COMMAND_GROUPS, type CommandEntry } from './commands.ts';
 const section = (style: Style, title: string, rows: string[][]): string[] =>
   rows.length > 0 ? ['', style.bold(title), ...columns(rows, '  ')] : [];
 
-function flagRow([name, { short, value, help, choices }]: [string, Flag]): string[] {
+export function flagRow([name, { short, value, help, choices }]: [string, Flag]): string[] {
   const spelling = `${short ? `-${short}, ` : ''}--${name}${value ? ` <${value}>` : ''}`;
   return [spelling, choices ? `${help} (${choices.join(', ')})` : help];
 }
@@ -16,6 +16,9 @@ function placeholder({ name, optional, variadic }: Argument): string {
   const words = variadic ? `${name}...` : name;
   return optional ? `[${words}]` : `<${words}>`;
 }
+
+export const usageOf = (entry: CommandEntry, command: Command): string =>
+  ['lore', entry.name, ...(command.arguments ?? []).map(placeholder)].join(' ');
 
 const entryRow = ({ name, summary }: CommandEntry): string[] => [name, summary];
 
@@ -41,7 +44,7 @@ export function commandHelp(style: Style, entry: CommandEntry, command: Command)
     `${entry.summary}.`,
     ...(command.description ? ['', command.description] : []),
     '',
-    `${style.bold('Usage')}  ${['lore', entry.name, ...args.map(placeholder), '[flags]'].join(' ')}`,
+    `${style.bold('Usage')}  ${usageOf(entry, command)} [flags]`,
     ...section(
       style,
       'Arguments',
