@@ -25,7 +25,14 @@ async function objectVectors() {
   const written = new Map();
   const { write } = objectWriter(sha256, ({ id, bytes }, object) => written.set(id, { id, bytes, object }));
   const source = Buffer.from('# Café\n\nOpen at 8.\n');
-  const chunk = write({ type: 'chunk', text: source.toString(), spans: [['heading', 2], ['paragraph', 1]] });
+  const chunk = write({
+    type: 'chunk',
+    text: source.toString(),
+    spans: [
+      ['heading', 2],
+      ['paragraph', 1],
+    ],
+  });
   const section = write({ type: 'node', kind: 'section', title: 'Café', depth: 1, parts: [{ chunk, lines: 3 }] });
   const root = write({ type: 'node', kind: 'document', parts: [{ node: section, lines: 3 }] });
   const rows = write({ type: 'rows', rows: [[2.5], [null]] });
@@ -46,7 +53,10 @@ async function objectVectors() {
     tables: [table],
     original: write({ type: 'blob', bytes: source }),
   });
-  const entries = [{ name: 'café.md', artifact, authority: 80 }, { name: 'logo.png', skipped: 'unsupported' }];
+  const entries = [
+    { name: 'café.md', artifact, authority: 80 },
+    { name: 'logo.png', skipped: 'unsupported' },
+  ];
   const tree = write({ type: 'tree', entries: [{ name: 'docs', tree: write({ type: 'tree', entries }) }] });
   const objects = { read: async ({ id }) => written.get(id).object };
   write(await describeBuild(objects, tree, { name: 'example', settings: { sources: [''] } }));

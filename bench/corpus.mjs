@@ -24,7 +24,15 @@ const words = (count, topic) => times(count, () => word(topic)).join(' ');
 const capital = (text) => text[0].toUpperCase() + text.slice(1);
 
 function sentence(topic) {
-  const markup = pick(['', '', '', '', ` **${word(topic)}**`, ` \`${word(topic)}()\``, ` [${words(2, topic)}](./${word(topic)}.md)`]);
+  const markup = pick([
+    '',
+    '',
+    '',
+    '',
+    ` **${word(topic)}**`,
+    ` \`${word(topic)}()\``,
+    ` [${words(2, topic)}](./${word(topic)}.md)`,
+  ]);
   return `${capital(words(between(4, 10), topic))}${markup} ${words(between(3, 10), topic)}.`;
 }
 
@@ -32,7 +40,12 @@ function block(topic) {
   const roll = random();
   if (roll < 0.72) return times(between(2, 6), () => sentence(topic)).join(pick([' ', '\n']));
   if (roll < 0.88) return times(between(3, 6), () => `- ${sentence(topic)}`).join('\n');
-  if (roll < 0.96) return ['```ts', ...times(between(3, 8), () => `const ${word(topic)} = ${word(topic)}(${between(0, 999)});`), '```'].join('\n');
+  if (roll < 0.96)
+    return [
+      '```ts',
+      ...times(between(3, 8), () => `const ${word(topic)} = ${word(topic)}(${between(0, 999)});`),
+      '```',
+    ].join('\n');
   const row = () => `| ${word(topic)} | ${words(3, topic)} | ${between(0, 9999)} |`;
   return [row(), '| --- | --- | --- |', ...times(between(2, 6), row)].join('\n');
 }

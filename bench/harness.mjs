@@ -53,7 +53,9 @@ export const filesIn = (folder) =>
 export const bytesIn = (folder) => filesIn(folder).reduce((sum, file) => sum + fs.statSync(file).size, 0);
 
 export const printMachine = () =>
-  console.log(`Node ${process.versions.node}, ${process.platform}, ${availableParallelism()} cores, ${cpus()[0]?.model}`);
+  console.log(
+    `Node ${process.versions.node}, ${process.platform}, ${availableParallelism()} cores, ${cpus()[0]?.model}`,
+  );
 
 /** Prints a figure, with its ratio to a floor if one is given. A ratio over `limit` makes the run fail. */
 export function report(name, value, unit, { floor, of, limit } = {}) {

@@ -36,7 +36,11 @@ const rebuild = await timed(7, (run) => {
 });
 report('one-line rebuild', rebuild, 'ms', { floor: start + hashing, of: '(Node start + hash all)', limit: 3 });
 const editedKB = fs.statSync(sources[7]).size / 1e3;
-report('objects per edit', (objectBytes() - before) / 7e3, 'KB', { floor: editedKB, of: 'the edited file', limit: 0.5 });
+report('objects per edit', (objectBytes() - before) / 7e3, 'KB', {
+  floor: editedKB,
+  of: 'the edited file',
+  limit: 0.5,
+});
 report('all of .lore', bytesIn(join(root, '.lore')) / 1e6, 'MB', { floor: sourceMB, of: 'the sources', limit: 3.6 });
 
 const starts = (limit) => ({ floor: start, of: 'Node start', limit });

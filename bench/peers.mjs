@@ -45,6 +45,8 @@ async function qmd(docs, questions) {
 
 export async function measurePeers(docs, questions) {
   for (const peer of [git, qmd]) {
-    await peer(docs, questions).catch((error) => console.log(`${peer.name} is passed over: ${error.message.split('\n')[0]}`));
+    await peer(docs, questions).catch((error) =>
+      console.log(`${peer.name} is passed over: ${error.message.split('\n')[0]}`),
+    );
   }
 }

@@ -1,0 +1,79 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { discover } from '../../plumbing/compiler/discovery/discover.ts';
+import { loadProject } from '../../plumbing/compiler/project.ts';
+import { projectWith, writeFiles } from '../support/cli.ts';
+
+const empty = (...paths) => Object.fromEntries(paths.map((path) => [path, 'text']));
+const sourcesAre = (sources) => ({ 'lore.yaml': `version: 1\nname: t\nsources: ${sources}\n` });
+
+async function found({ root }) {
+  const { files, secrets } = await discover(await loadProject(root));
+  return { paths: files.map(({ path, skipped }) => (skipped ? `${path} (${skipped})` : path)).sort(), secrets };
+}
+
+test('ignore files, secrets and leftovers', async () => {
+  const project = projectWith({
+    '.gitignore': 'private/\r\n*.log\r\n',
+    '.loreignore': '\ufeffdrafts\n!private/keep.md\n!public.pem\n',
+    'docs/.gitignore': 'local.md\n',
+    ...empty('a.md', 'build/b.md', 'run.log', 'drafts/d.md', 'private/keep.md', 'private/no.md', 'docs/local.md'),
+    ...empty('local.md', '.env', 'keys/id_rsa', 'public.pem', '~$x.docx', '.a.md.swp', 'node_modules/x/y.md'),
+  });
+  expect(await found(project)).toEqual({
+    paths: ['a.md', 'build/b.md', 'local.md', 'private/keep.md', 'public.pem'],
+    secrets: ['.env', 'keys/id_rsa'],
+  });
+});
+
+test('a source outside the project is mounted under its id', async () => {
+  const project = projectWith(sourcesAre('[../home]'));
+  writeFiles(project.home, empty('a.md', 'b.txt'));
+  await expect(found(project)).rejects.toThrow(/needs an id/);
+  project.write(sourcesAre('[{ id: shared, root: ../home, include: "*.md" }]'));
+  expect((await found(project)).paths).toEqual(['shared/a.md']);
+});
+
+test.runIf(process.platform === 'linux')(
+  'links are skipped by name, and followed only within the project',
+  async () => {
+    const project = projectWith(empty('docs/a.md'));
+    fs.symlinkSync('docs', project.path('alias'));
+    fs.symlinkSync('..', project.path('docs/loop'));
+    expect((await found(project)).paths).toEqual(['alias (symlink)', 'docs/a.md', 'docs/loop (symlink)']);
+    project.write(sourcesAre('[{ root: ., followSymlinks: true }]'));
+    expect((await found(project)).paths).toEqual([
+      'alias/a.md',
+      'alias/loop (symlink)',
+      'docs/a.md',
+      'docs/loop (symlink)',
+    ]);
+    fs.symlinkSync(join(project.home), project.path('out'));
+    await expect(found(project)).rejects.toMatchObject({ code: 'LORE_E_PATH_ESCAPE' });
+  },
+);
+
+test.runIf(process.platform === 'linux').each([
+  ['Readme.md', 'README.md'],
+  ['Docs/a.md', 'docs/b.md'],
+  ['caf\u00e9.md', 'cafe\u0301.md'],
+])('%s and %s collide', (a, b) =>
+  expect(found(projectWith(empty(a, b)))).rejects.toMatchObject({ code: 'LORE_E_CASE_COLLISION' }),
+);
+
+test('every file that is not read is named, and all broken ones in one run', () => {
+  const project = projectWith({ 'a.md': 'a', 'logo.png': 'x', 'data.txt': Buffer.from([0, 1, 2, 0, 255, 0, 0, 3]) });
+  const { buildId } = project.json('build');
+  project.write({ 'one.ipynb': '{"cells": [', 'two.ipynb': 'nonsense' });
+  expect(project.failure('build')).toMatchObject({
+    status: 2,
+    message: expect.stringMatching(/one.ipynb: .*\n.*two.ipynb: /),
+  });
+  expect(project.json('status').buildId).toBe(buildId);
+  project.lore('build', '--skip-broken');
+  const codes = project.json('inspect', 'warnings').warnings.map(({ path, code }) => `${path} ${code}`);
+  expect(codes).toEqual(['data.txt binary', 'logo.png unsupported', 'one.ipynb broken', 'two.ipynb broken']);
+  expect(project.json('status').sourceState).toBe('clean');
+  expect(project.failure('build').code).toBe('LORE_E_PARSE_FAILED');
+});
