@@ -8,6 +8,26 @@ const commonMark = new MarkdownIt({ html: true });
 /** In MDX, tags hold Markdown and indentation makes no code. */
 const mdx = new MarkdownIt({ html: false }).disable('code');
 
+/** Makes the same tokens as markdown-it, whose constructor defines each field through a slow helper. */
+class QuickState extends commonMark.block.State {
+  override push(type: string, tag: string, nesting: Token['nesting']): Token {
+    if (nesting < 0) this.level--;
+    const token: Token = Object.create(this.Token.prototype);
+    token.type = type;
+    token.tag = tag;
+    token.nesting = nesting;
+    token.level = this.level;
+    token.map = token.attrs = token.children = token.meta = null;
+    token.content = token.markup = token.info = '';
+    token.block = true;
+    token.hidden = false;
+    if (nesting > 0) this.level++;
+    this.tokens.push(token);
+    return token;
+  }
+}
+commonMark.block.State = mdx.block.State = QuickState;
+
 const SPAN_BY_TOKEN: Record<string, SpanKind> = {
   paragraph_open: 'paragraph',
   heading_open: 'heading',
