@@ -15,6 +15,7 @@ const ENTRIES = [
   'runtime/sdk/sdk.ts',
   'porcelain/serving/builder-thread.ts',
   'plumbing/compiler/parsing/parse-worker.ts',
+  'plumbing/exchange/inspection/inspect-worker.ts',
   'targets/local/sql/sql-child.ts',
 ];
 

@@ -187,7 +187,10 @@ export function measure(
   }
   if (depth > depthLimitOf(kind)) throw tooDeep(kind);
   try {
-    return { kind, depth, weight, ...measuresOf(object, size, extentOf) };
+    const measures = measuresOf(object, size, extentOf);
+    // A section's title is indexed with each chunk under it.
+    const titles = object.type === 'node' ? (object.title?.length ?? 0) * (measures.chunks ?? 0) : 0;
+    return { kind, depth, weight: weight + titles, ...measures };
   } catch (error) {
     throw error instanceof Flaw ? invalidObject(id, error.message) : error;
   }

@@ -1,11 +1,13 @@
-import { buildIdOf, type Link } from '../../objects/link.ts';
+import { buildIdOf, Link } from '../../objects/link.ts';
+import { baseName } from '../../objects/names.ts';
 import type { LogEvent } from '../../objects/store/log.ts';
 import type { Transaction } from '../../objects/store/transaction.ts';
 import { materialise } from '../materialise.ts';
 import type { Repository } from '../repository.ts';
 import { checkTagName } from '../revisions.ts';
 import { checkpoint } from '../task.ts';
-import { type Delivery, type ReceiveOptions, receiveBuilds } from './receive.ts';
+import type { EarlyDocument } from './inspection/early-indexer.ts';
+import { type Delivery, type Received, type ReceiveOptions, receiveBuilds } from './receive.ts';
 
 export interface Import extends Delivery {
   /** The build that was asked for. `builds` are others that come with it. */
@@ -33,6 +35,29 @@ export interface Imported {
   objects: number;
 }
 
+/** With no projection to patch, indexing runs beside checking, in a slot that counts only once the build does. */
+async function receiveAndMaterialise(
+  repository: Repository,
+  transaction: Transaction,
+  delivery: Delivery,
+  head: Link<'build'>,
+  options: ReceiveOptions,
+): Promise<Received> {
+  const slots = await repository.slots();
+  const early = delivery.runs && slots.heldBuilds().length === 0 ? slots.beginFresh() : undefined;
+  const onDocument =
+    early &&
+    (({ path, document }: EarlyDocument) =>
+      early.add(path, { name: baseName(path), artifact: new Link('artifact', document.artifact) }, document));
+  try {
+    const received = await receiveBuilds(transaction, delivery, { ...options, onDocument });
+    await materialise(repository, head, options, early);
+    return received;
+  } finally {
+    early?.abort();
+  }
+}
+
 /** Checks builds from outside, stores and logs them, and moves the refs, all in one step or not at all. */
 export async function importBuilds(
   repository: Repository,
@@ -51,9 +76,10 @@ export async function importBuilds(
     .map(({ id }) => ({ event: 'import', build: id, message }));
   for (const tag of tags) events.push({ event: 'tag', ...tag });
 
-  const received = await receiveBuilds(transaction, { ...delivery, builds }, options);
   const activate = options.activate ?? refs.active === undefined;
-  if (activate) await materialise(repository, head, options);
+  const received = activate
+    ? await receiveAndMaterialise(repository, transaction, { ...delivery, builds }, head, options)
+    : await receiveBuilds(transaction, { ...delivery, builds }, options);
   if (activate && refs.active !== head.id) events.push({ event: 'activate', build: head.id, pinned: true });
   await checkpoint(options);
   const { active } = transaction.commit(events);

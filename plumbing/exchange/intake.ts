@@ -1,15 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
 import { LoreError } from '../../objects/errors.ts';
 import type { Build } from '../../objects/kinds/build.ts';
-import { buildIdOf, type Link } from '../../objects/link.ts';
-import { decodeForeignObject, invalidObject, type LoreObject, linksOf } from '../../objects/object.ts';
+import { buildIdOf, type Kind, type Link } from '../../objects/link.ts';
+import { decodeForeignObject, decodeObject, invalidObject, type LoreObject } from '../../objects/object.ts';
 import { ObjectReader, type ObjectSource } from '../../objects/reader.ts';
 import type { Draft } from '../../objects/store/draft.ts';
 import { sha256 } from '../../objects/store/hash.ts';
 import { diffTrees } from '../../objects/tree-diff.ts';
+import type { EncodedObject } from '../../objects/writer.ts';
 import { describeBuild } from '../compiler/tally.ts';
 import { checkpoint, checkpointDue, type Task } from '../task.ts';
 import { depthLimitOf, type Extent, measure, measuredLinks, OBJECT_WEIGHT, requireKind, tooDeep } from './extent.ts';
+import type { Inspected } from './inspection/inspector.ts';
 import { refuseExpansion, type SizeLimits, tooLarge } from './limits.ts';
 
 /** Somewhere else that holds objects. Nothing that it returns is trusted. */
@@ -24,12 +26,7 @@ export interface IntakeOptions extends Task {
   source?: ForeignSource | undefined;
 }
 
-interface Decoded {
-  object: LoreObject;
-  size: number;
-}
-
-const incomplete = ({ kind, id }: Link): LoreError =>
+const incomplete = (id: string, kind: Kind): LoreError =>
   new LoreError(
     'LORE_E_INCOMPLETE',
     `The build is incomplete: the ${kind} ${id} did not come with it.`,
@@ -42,7 +39,7 @@ const incomplete = ({ kind, id }: Link): LoreError =>
  */
 export class Intake {
   /** The objects that came and were new to the store. */
-  readonly received = { objects: 0, bytes: 0 };
+  readonly received = { objects: 0 };
   readonly #draft: Draft;
   readonly #objects: ObjectReader;
   readonly #options: IntakeOptions;
@@ -58,17 +55,14 @@ export class Intake {
     this.#options = options;
   }
 
-  /** Takes objects in any order. One that follows its children is checked at once, and never decoded again. */
-  add(bytes: Uint8Array): void {
-    const id = sha256(bytes);
-    if (this.#extents.has(id)) return;
-    const isNew = !this.#draft.has(id);
-    const object = this.#accept(id, bytes, isNew);
-    if (isNew) this.#strays.add(id);
-    const all = linksOf(object);
-    for (const link of all) this.#strays.delete(link.id);
-    const links = object.type === 'tree' ? measuredLinks(object) : all;
-    if (links.every((link) => this.#extents.has(link.id))) this.#record(id, { object, size: bytes.length }, links);
+  /** Takes objects in any order. One that came with its extent is never decoded again. */
+  add({ id, kind, links, extent }: Inspected, bytes: Uint8Array): void {
+    if (!this.#draft.has(id)) {
+      this.#keep({ id, kind, bytes });
+      this.#strays.add(id);
+    }
+    for (const link of links) this.#strays.delete(link);
+    if (extent && !this.#extents.has(id)) this.#record(id, extent, bytes.length);
   }
 
   /**
@@ -107,30 +101,31 @@ export class Intake {
     if (stray) throw invalidObject(stray, 'it came with the build, but is no part of it');
   }
 
-  #accept(id: string, bytes: Uint8Array, isNew: boolean): LoreObject {
-    const object = decodeForeignObject(id, bytes);
-    if (!isNew) return object;
+  #keep(object: EncodedObject): void {
     const { objects } = this.#options.limits;
     if (++this.received.objects > objects) throw tooLarge(`The build has more than ${objects} objects.`);
-    this.received.bytes += bytes.length;
-    this.#draft.add({ id, bytes, kind: object.type });
-    return object;
+    this.#draft.add(object);
   }
 
-  #record(id: string, { object, size }: Decoded, links: Link[]): Extent {
-    const extent = measure({ id, object, size, links }, this.#extents);
+  #record(id: string, extent: Extent, size: number): Extent {
     this.#extents.set(id, extent);
     this.#distinctWeight += size + OBJECT_WEIGHT;
     return extent;
   }
 
-  async #load(link: Link): Promise<Decoded> {
-    const isNew = !this.#draft.has(link.id);
-    const bytes = await (isNew ? this.#options.source?.get(link.id) : this.#objects.bytes(link.id, link.kind));
-    if (!bytes) throw incomplete(link);
-    if (isNew && sha256(bytes) !== link.id) throw invalidObject(link.id, 'its bytes do not match its ID');
-    if (isNew) this.#options.progress?.('Receiving objects', this.received.objects);
-    return { object: this.#accept(link.id, bytes, isNew), size: bytes.length };
+  /** The store holds only canonical objects, so what it has is decoded without encoding it again. */
+  async #load({ id, kind }: Link): Promise<{ object: LoreObject; size: number }> {
+    if (this.#draft.has(id)) {
+      const bytes = await this.#objects.bytes(id, kind);
+      return { object: decodeObject(id, bytes), size: bytes.length };
+    }
+    const bytes = await this.#options.source?.get(id);
+    if (!bytes) throw incomplete(id, kind);
+    if (sha256(bytes) !== id) throw invalidObject(id, 'its bytes do not match its ID');
+    const object = decodeForeignObject(id, bytes);
+    this.#keep({ id, kind: object.type, bytes });
+    this.#options.progress?.('Receiving', this.received.objects);
+    return { object, size: bytes.length };
   }
 
   #announce(links: Link[]): void {
@@ -147,11 +142,11 @@ export class Intake {
     }
     if (level > depthLimitOf(link.kind)) throw tooDeep(link.kind);
     if (checkpointDue()) await checkpoint(this.#options);
-    const decoded = await this.#load(link);
-    requireKind(link, decoded.object.type);
-    const links = measuredLinks(decoded.object);
+    const { object, size } = await this.#load(link);
+    requireKind(link, object.type);
+    const links = measuredLinks(object);
     if (links.length > 0) this.#announce(links);
     for (const child of links) await this.#measure(child, child.kind === link.kind ? level + 1 : 1);
-    return this.#record(link.id, decoded, links);
+    return this.#record(link.id, measure({ id: link.id, object, size, links }, this.#extents), size);
   }
 }

@@ -22,29 +22,51 @@ export interface Shipment extends SendOptions {
   batchBytes: number;
 }
 
-/** The objects that the receiver lacks, once each, children first in link order, so that it can check them as they come. */
+/** Depth first from `roots`, without what `take` declines or anything under it. */
+async function* walk(
+  objects: ObjectReader,
+  roots: Link[],
+  take: (link: Link) => boolean,
+  order: 'parents first' | 'children first',
+): AsyncGenerator<EncodedObject> {
+  const stack: (Link | EncodedObject)[] = roots.toReversed();
+  for (let next = stack.pop(); next; next = stack.pop()) {
+    if (!(next instanceof Link)) yield next;
+    else if (take(next)) {
+      const { id, kind } = next;
+      const object = { id, kind, bytes: await objects.bytes(id, kind) };
+      if (order === 'parents first') yield object;
+      else stack.push(object);
+      if (kind !== 'chunk') for (const child of linksOf(decodeObject(id, object.bytes)).reverse()) stack.push(child);
+    }
+  }
+}
+
+/** Trees come first, so that a receiver knows each file's path. Within a file, it can check each object as it comes. */
+async function* missingObjects(objects: ObjectReader, { builds, held }: Shipment): AsyncGenerator<EncodedObject> {
+  const seen = new Set<string>();
+  const isMissing = ({ id }: Link): boolean => !seen.has(id) && !held(id) && Boolean(seen.add(id));
+  const artifacts: Link[] = [];
+  const isMissingTree = (link: Link): boolean => {
+    if (link.kind === 'artifact') artifacts.push(link);
+    return link.kind !== 'artifact' && isMissing(link);
+  };
+  yield* walk(objects, builds, isMissingTree, 'parents first');
+  yield* walk(objects, artifacts, isMissing, 'children first');
+}
+
+/** The objects that the receiver lacks, once each, in an order that follows from the builds alone. */
 export async function* outgoingBatches(objects: ObjectReader, shipment: Shipment): AsyncGenerator<EncodedObject[]> {
   for (const build of shipment.builds) await clearToSend(objects, build, shipment);
-  const seen = new Set<string>();
-  const stack: (Link | EncodedObject)[] = shipment.builds.toReversed();
-  let [batch, size]: [EncodedObject[], number] = [[], 0];
-  for (let next = stack.pop(); next; next = stack.pop()) {
-    if (next instanceof Link) {
-      const { id, kind } = next;
-      if (seen.has(id) || shipment.held(id)) continue;
-      seen.add(id);
-      const bytes = await objects.bytes(id, kind);
-      stack.push({ id, kind, bytes });
-      if (kind !== 'chunk') for (const child of linksOf(decodeObject(id, bytes)).reverse()) stack.push(child);
-      continue;
-    }
-    if (batch.length > 0 && size + next.bytes.length > shipment.batchBytes) {
+  let [batch, size, count]: [EncodedObject[], number, number] = [[], 0, 0];
+  for await (const object of missingObjects(objects, shipment)) {
+    if (batch.length > 0 && size + object.bytes.length > shipment.batchBytes) {
       yield batch;
       [batch, size] = [[], 0];
     }
-    batch.push(next);
-    size += next.bytes.length;
-    shipment.progress?.('Sending objects', seen.size);
+    batch.push(object);
+    size += object.bytes.length;
+    shipment.progress?.('Packing', ++count);
     if (checkpointDue()) await checkpoint(shipment);
   }
   if (batch.length > 0) yield batch;

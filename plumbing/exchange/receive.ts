@@ -2,16 +2,17 @@ import type { Build } from '../../objects/kinds/build.ts';
 import type { Link } from '../../objects/link.ts';
 import type { Draft } from '../../objects/store/draft.ts';
 import type { Transaction } from '../../objects/store/transaction.ts';
-import { checkpoint, checkpointDue, type Task } from '../task.ts';
+import { checkpoint, type Task } from '../task.ts';
 import { wholeActiveBuild } from '../wholeness.ts';
+import type { EarlyDocument } from './inspection/early-indexer.ts';
 import { type ForeignSource, Intake } from './intake.ts';
 import { sizeLimits } from './limits.ts';
 
 /** Builds from outside, and the ways in which their objects come. Whatever the store has need not come. */
 export interface Delivery {
   builds: Link<'build'>[];
-  /** Objects that come unasked, best with children before their parents. Each must be part of one of the builds. */
-  runs?: AsyncIterable<Iterable<Uint8Array>> | undefined;
+  /** Runs of objects that come unasked, best in the order of an archive. Each must be part of one of the builds. */
+  runs?: AsyncIterable<Buffer> | undefined;
   /** Asked for the objects that are still missing after that. */
   source?: ForeignSource | undefined;
   /** A last say on each build, once it is found whole. */
@@ -21,9 +22,27 @@ export interface Delivery {
 export interface ReceiveOptions extends Task {
   /** Lifts the limits on size and expansion. */
   allowLarge?: boolean | undefined;
+  /** Takes files of the runs, analysed for the search index, before it is known whether the build will be accepted. */
+  onDocument?: ((early: EarlyDocument) => Promise<void>) | undefined;
 }
 
 export type Received = Intake['received'];
+
+async function addRuns(intake: Intake, runs: AsyncIterable<Buffer>, options: ReceiveOptions): Promise<void> {
+  const { inspectRuns } = await import('./inspection/inspect-runs.ts');
+  const { onDocument, progress } = options;
+  let count = 0;
+  for await (const { objects, bytes, documents } of inspectRuns(runs, onDocument !== undefined)) {
+    for (const [index, content] of bytes.entries()) {
+      const object = objects[index];
+      if (object) intake.add(object, content);
+    }
+    for (const document of documents) await onDocument?.(document);
+    count += objects.length;
+    progress?.('Checking', count);
+    await checkpoint(options);
+  }
+}
 
 /** Checks a delivery into `draft`. `sound` is a build that is known to be whole in the draft's store. */
 export async function checkDelivery(
@@ -33,14 +52,7 @@ export async function checkDelivery(
   sound?: Link<'build'>,
 ): Promise<Received> {
   const intake = new Intake(draft, { ...options, limits: sizeLimits(options.allowLarge), source });
-  let count = 0;
-  for await (const run of runs ?? []) {
-    for (const bytes of run) {
-      intake.add(bytes);
-      options.progress?.('Checking objects', ++count);
-      if (checkpointDue()) await checkpoint(options);
-    }
-  }
+  if (runs) await addRuns(intake, runs, options);
   let reference = sound;
   for (const link of builds) {
     const build = await intake.check(link, reference);

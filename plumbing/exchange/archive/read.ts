@@ -4,7 +4,6 @@ import { newerFormat } from '../../../objects/errors.ts';
 import type { Build } from '../../../objects/kinds/build.ts';
 import { buildLink, type Link } from '../../../objects/link.ts';
 import { sha256 } from '../../../objects/store/hash.ts';
-import { splitRun } from '../framing.ts';
 import type { SizeLimits } from '../limits.ts';
 import type { Signature } from '../signing.ts';
 import { parseJson } from '../small-file.ts';
@@ -31,8 +30,8 @@ export interface Archive extends Disposable {
   /** The build that a thin archive needs. */
   base: Link<'build'> | undefined;
   signatures: Signature[];
-  /** The objects of each member, once it has matched its checksum. */
-  runs(): AsyncGenerator<Iterable<Uint8Array>>;
+  /** Each member of objects, once it has matched its checksum. */
+  runs(): AsyncGenerator<Buffer>;
   /** Throws unless the manifest tells the truth about the build. */
   checkManifest(build: Build): void;
 }
@@ -94,7 +93,7 @@ async function readEnvelope(zip: ZipReader): Promise<Archive> {
           const [current, next] = [ahead ?? read(name), names[index + 1]];
           ahead = next === undefined ? undefined : read(next);
           ahead?.catch(() => {});
-          yield splitRun(await current, () => invalidArchive(`${name} is not a run of objects`));
+          yield await current;
         }
       } finally {
         await ahead?.catch(() => {});

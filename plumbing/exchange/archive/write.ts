@@ -14,7 +14,7 @@ import { heldWith, outgoingBatches, type SendOptions } from '../outgoing.ts';
 import { signBuild } from '../signing.ts';
 import { CHECKSUMS, MANIFEST, manifestOf, objectsMember, SIGNATURES } from './format.ts';
 
-const MEMBER_BYTES = 4 * 1024 * 1024;
+const MEMBER_BYTES = 1024 * 1024;
 
 /** yazl writes a date's local fields, so a local date gives the same bytes in every time zone. */
 const MEMBER_OPTIONS = { mtime: new Date(1980, 0, 1), forceDosTimestamp: true, mode: 0o100644, compressionLevel: 4 };
