@@ -9,6 +9,7 @@ import { describeBuild } from '../plumbing/compiler/tally.ts';
 import { manifestSchema } from '../plumbing/exchange/archive/format.ts';
 import { planSchema } from '../porcelain/lifecycle/plan.ts';
 import { jsonSchemaOf } from '../runtime/api/json-schema.ts';
+import { suiteSchema } from '../runtime/contracts/tests.ts';
 
 const SCHEMAS = {
   config: configSchema,
@@ -16,6 +17,7 @@ const SCHEMAS = {
   manifest: manifestSchema,
   plan: planSchema,
   receipt: receiptSchema,
+  tests: suiteSchema,
 };
 
 const json = (value) => `${JSON.stringify(value, null, 2)}\n`;
