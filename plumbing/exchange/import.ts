@@ -1,3 +1,5 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
 import { buildIdOf, Link } from '../../objects/link.ts';
 import { baseName } from '../../objects/names.ts';
 import type { LogEvent } from '../../objects/store/log.ts';
@@ -5,7 +7,7 @@ import type { Transaction } from '../../objects/store/transaction.ts';
 import { materialise } from '../materialise.ts';
 import type { Repository } from '../repository.ts';
 import { checkTagName } from '../revisions.ts';
-import { checkpoint } from '../task.ts';
+import { checkpoint, type Task } from '../task.ts';
 import type { EarlyDocument } from './inspection/early-indexer.ts';
 import { type Delivery, type Received, type ReceiveOptions, receiveBuilds } from './receive.ts';
 
@@ -92,4 +94,36 @@ export async function importBuilds(
     changed: events.length > 0,
     objects: received.objects,
   };
+}
+
+/** Where a pull keeps what it has fetched, so that it can resume. */
+export const downloadsFolder = ({ store }: Repository): string => join(store.cache.folder, 'downloads');
+
+async function removeUnusedStore(repository: Repository): Promise<void> {
+  const { store } = repository;
+  try {
+    await store.exclusive({ waitMs: 0 }, () => {
+      if (store.refs().generation > 0 || store.packs.all.length > 0 || fs.existsSync(downloadsFolder(repository)))
+        return;
+      repository.close();
+      fs.rmSync(store.paths.folder, { recursive: true });
+    });
+  } catch {
+    // Another command is using the store, or the system keeps the open lock file. An empty store does no harm.
+  }
+}
+
+/** Runs `change` under the lock. If it fails in a folder that had no store, that folder does not become a project. */
+export async function importing<T>(
+  repository: Repository,
+  task: Task,
+  change: (transaction: Transaction) => Promise<T>,
+) {
+  const isFirstUse = !fs.existsSync(repository.store.paths.folder);
+  try {
+    return await repository.exclusive(task, change);
+  } catch (error) {
+    if (isFirstUse) await removeUnusedStore(repository);
+    throw error;
+  }
 }

@@ -1,3 +1,5 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
 import { type Link, shortBuildId } from '../../objects/link.ts';
 import type { Refs } from '../../objects/store/refs.ts';
 import type { Store } from '../../objects/store/store.ts';
@@ -45,6 +47,7 @@ function servedHistory(store: Store, refs: Refs): ServedHistory {
 /** Serves a project's store. It reads the refs for each request, so an activation by any process reaches the next. */
 export function localHost(repository: Repository, freshness: FreshnessPolicy): Host {
   const { store, objects } = repository;
+  const hasSources = fs.existsSync(join(repository.root, 'lore.yaml'));
   let known: { stamp: string; history: ServedHistory } | undefined;
   return {
     async history() {
@@ -60,7 +63,7 @@ export function localHost(repository: Repository, freshness: FreshnessPolicy): H
       const active = link.id === refs.active;
       const pinned = active && refs.pinned;
       const { sourceState, notice } = await freshness.judge(link, active);
-      const notices = pinned ? [pinnedNotice(link)] : active && notice ? [notice] : [];
+      const notices = pinned && hasSources ? [pinnedNotice(link)] : active && notice ? [notice] : [];
       return {
         link,
         objects,

@@ -1,6 +1,6 @@
 import { isErrorCode, LoreError, messageOf } from '../../objects/errors.ts';
 import { PATH_FIELD, ROUTES, type Route } from '../rest/routes.ts';
-import type { LoreApi } from './types.ts';
+import type { LoreApi, SearchResult } from './types.ts';
 
 export { type ErrorCode, LoreError } from '../../objects/errors.ts';
 export type * from './types.ts';
@@ -99,4 +99,14 @@ export function createClient(options: ClientOptions = {}): LoreApi {
     queryTable: method(ROUTES.queryTable),
     diff: method(ROUTES.diff),
   };
+}
+
+export type ProvenCitation = { buildId: string } & Pick<SearchResult['hits'][number], 'id' | 'text' | 'locator'>;
+
+/**
+ * Takes the parsed JSON of `lore prove`, and resolves only if exactly its text stood at its path in its build.
+ * It asks no server. Anyone can make a build, so compare the result's `buildId` with one that you trust.
+ */
+export async function verifyProof(proof: unknown): Promise<ProvenCitation> {
+  return (await import('../sources/verify-proof.ts')).verifyProof(proof);
 }

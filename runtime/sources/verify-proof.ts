@@ -10,10 +10,7 @@ export interface ProvenCitation {
   locator: Locator;
 }
 
-/**
- * Takes the parsed JSON of `lore prove`, and resolves only if exactly its text stood at its path in its build.
- * Needs no store and no network. Anyone can make a build, so compare `buildId` with one that you trust.
- */
+/** `checkProof`, with the place given as every other result gives it. */
 export async function verifyProof(proof: unknown): Promise<ProvenCitation> {
   const { buildId, chunk, text, path, headingPath, place, line, verbatim } = await checkProof(proof);
   const lines = verbatim ? linesCovered(line, text) : undefined;

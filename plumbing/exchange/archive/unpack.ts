@@ -9,7 +9,7 @@ import { sha256 } from '../../../objects/store/hash.ts';
 import { Packs } from '../../../objects/store/packs.ts';
 import type { Environment } from '../../environment.ts';
 import { Repository } from '../../repository.ts';
-import { type ImportOptions, importBuilds } from '../import.ts';
+import { type ImportOptions, importBuilds, importing } from '../import.ts';
 import { sizeLimits } from '../limits.ts';
 import { checkDelivery, type Delivery, type ReceiveOptions } from '../receive.ts';
 import { checkSignatures } from '../signing.ts';
@@ -39,33 +39,10 @@ const deliveryOf = (archive: Archive): Delivery => ({
 export async function unpack(repository: Repository, path: string, options: ArchiveOptions & ImportOptions = {}) {
   using archive = await openArchive(path, sizeLimits(options.allowLarge));
   const signers = checkSignatures(archive.build, archive.signatures, options.trust);
-  const { store } = repository;
-  requireBase(archive, store.packs);
-  const isFirstUse = !fs.existsSync(store.paths.folder);
+  requireBase(archive, repository.store.packs);
   const arrival = { ...deliveryOf(archive), head: archive.build, message: `Unpacked from ${basename(path)}` };
-  try {
-    const imported = await repository.exclusive(options, (change) =>
-      importBuilds(repository, change, arrival, options),
-    );
-    return { ...imported, signers };
-  } catch (error) {
-    if (isFirstUse) await removeUnusedStore(repository);
-    throw error;
-  }
-}
-
-/** An empty store would make its folder a project. */
-async function removeUnusedStore(repository: Repository): Promise<void> {
-  const { store } = repository;
-  try {
-    await store.exclusive({ waitMs: 0 }, () => {
-      if (store.refs().generation > 0 || store.packs.all.length > 0) return;
-      repository.close();
-      fs.rmSync(store.paths.folder, { recursive: true });
-    });
-  } catch {
-    // Another command is using the store, or the system keeps the open lock file. It is harmless.
-  }
+  const imported = await importing(repository, options, (change) => importBuilds(repository, change, arrival, options));
+  return { ...imported, signers };
 }
 
 /** Makes every check of `unpack`, and stores nothing. A thin archive needs the `packs` that hold its base. */

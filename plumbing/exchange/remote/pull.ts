@@ -1,9 +1,8 @@
 import fs from 'node:fs';
-import { join } from 'node:path';
 import { LoreError } from '../../../objects/errors.ts';
 import { buildIdOf, buildLink, type Link, withoutBuildPrefix } from '../../../objects/link.ts';
 import type { Repository } from '../../repository.ts';
-import { type ImportOptions, importBuilds } from '../import.ts';
+import { downloadsFolder, type ImportOptions, importBuilds, importing } from '../import.ts';
 import { sizeLimits } from '../limits.ts';
 import { checkSignatures } from '../signing.ts';
 import { type RemoteState, readJournal, stateOf } from './journal.ts';
@@ -44,9 +43,9 @@ export async function pull(repository: Repository, remote: Remote, options: Pull
   const state = stateOf(await readJournal(files));
   const head = resolveOn(remote, state, options.revision);
   const { store } = repository;
-  const downloads = join(store.cache.folder, 'downloads');
+  const downloads = downloadsFolder(repository);
 
-  return repository.exclusive(options, async (transaction) => {
+  return importing(repository, options, async (transaction) => {
     const refs = store.refs();
     const theirs = options.tags === false ? new Map() : state.tags;
     const { moves, conflicts } = compareTags(theirs, localTagHistory(store.log(refs), refs), options.force);
