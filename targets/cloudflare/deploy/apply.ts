@@ -1,5 +1,6 @@
 import { hasCode, LoreError } from '../../../objects/errors.ts';
 import { SlotMoved } from '../../../runtime/projection/rows.ts';
+import { ApiError } from '../api/client.ts';
 import { type Activated, activate, confirm } from './activate.ts';
 import { Lease, targetMoved } from './lease.ts';
 import { uploadPacks } from './packs.ts';
@@ -62,6 +63,8 @@ async function verify(
     return await verifyCandidate(target, plan, sample, tests);
   } catch (error) {
     if (error instanceof SlotMoved) throw targetMoved();
+    // A statement also fails if another deploy has taken the slot, which this brings to light.
+    if (error instanceof ApiError && error.status === 400) await lease.renew();
     if (!hasCode(error, 'LORE_E_PROJECTION_INVALID') || !(error instanceof LoreError)) throw error;
     if (plan.slot !== plan.state.activeSlot?.id) await lease.write([condemnSlot(plan.slot)]);
     throw new LoreError(error.code, error.message, 'Run `lore deploy --repair`.');

@@ -73,6 +73,11 @@ export class Lease {
     }
   }
 
+  /** Rejects if the lease is lost. */
+  renew(): Promise<void> {
+    return this.#call([]);
+  }
+
   async release(options = {}): Promise<void> {
     const sql = `UPDATE lore_target SET lease = NULL, step = step + 1 WHERE lease = '${this.holder}'`;
     await this.#database.run([{ sql }], options);

@@ -17,7 +17,8 @@ import { bytesOf, callsOf, type Write } from './writes.ts';
 export const TARGET_CAPABILITIES: Capability[] = ['lexical-search', 'structured-context', 'table-query'];
 
 /** The lease, the smoke checks, the record of the build, and the activation. */
-const FIXED_CALLS = 12;
+const FIXED_CALLS = 14;
+const TABLE_CHECK_CALLS = 5;
 const FIXED_ROWS = 4;
 
 export interface PlanRequest {
@@ -152,7 +153,12 @@ export async function planDeploy(
       packBytes,
       bytes: packBytes + statementBytes + (updatesWorker ? utf8Length(script) : 0),
     },
-    apiCalls: newPacks.length + writingCalls + (updatesWorker ? 1 : 0) + FIXED_CALLS,
+    apiCalls:
+      newPacks.length +
+      writingCalls +
+      (updatesWorker ? 1 : 0) +
+      FIXED_CALLS +
+      (counts.tables > 0 ? TABLE_CHECK_CALLS : 0),
     rowsWritten,
     databaseBytes,
     breaches: [...patch.breaches, ...tierBreaches(target, state, rowsWritten, databaseBytes)],
