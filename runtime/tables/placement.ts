@@ -14,13 +14,45 @@ export interface Placement {
   added: { page: PageLink; start: number }[];
 }
 
-/** The unused row IDs after each page of a new table, and the fewest that a patch may leave. */
+/** The unused row IDs after each page of a new table. */
 const ROOM = 2 ** 24;
-const LEAST_ROOM = 2 ** 8;
+
+/** The further a patch has had to reach, the more room it must leave, so that it is not soon needed again. */
+const roomNeeded = (reach: number): number => Math.min((16 * reach) ** 3, ROOM / 4);
+
+interface Spot {
+  page: PageLink;
+  /** The page as it is held, for as long as it may stay. */
+  held: HeldPage | undefined;
+  start: number | undefined;
+}
+
+/** Spreads the spots from `first` on that have no start, and as many neighbours as it takes to find them room. */
+function spread(spots: Spot[], first: number): void {
+  for (let [from, to, reach] = [first, first, 0]; ; [from, to, reach] = [Math.max(0, from - 1), to + 1, reach + 1]) {
+    while (to < spots.length && spots[to]?.start === undefined) to++;
+    const run = spots.slice(from, to);
+    const rows = run.reduce((sum, { page }) => sum + page.count, 0);
+    const [before, gaps] = [spots[from - 1], run.length + 1];
+    const ceiling = spots[to]?.start;
+    const floor = before
+      ? (before.start ?? 0) + before.page.count
+      : (ceiling ?? rows + gaps * ROOM) - rows - gaps * ROOM;
+    const room = ceiling === undefined ? ROOM : Math.floor((ceiling - floor - rows) / gaps);
+    if (room < roomNeeded(reach)) continue;
+
+    let start = floor + room;
+    for (const spot of run) {
+      [spot.held, spot.start] = [undefined, start];
+      start += spot.page.count + room;
+    }
+    return;
+  }
+}
 
 /**
  * Gives new pages row IDs between those of the pages that stay. Row IDs then rise in source order, so a query gives
- * one answer however its table was made. Where the room has run out, the next page moves too, and brings its own.
+ * one answer however its table was made.
  */
 export function placePages(held: HeldPage[], pages: PageLink[]): Placement {
   const pairs = align(
@@ -28,35 +60,12 @@ export function placePages(held: HeldPage[], pages: PageLink[]): Placement {
     pages.map(({ rows }) => rows.id),
   );
   const staying = new Map(pairs.map(([before, after]) => [after, held[before]]));
-  const removed = new Set(held);
-  const added: Placement['added'] = [];
-  let waiting: PageLink[] = [];
-  let waitingRows = 0;
-  let floor: number | undefined;
+  const spots = pages.map((page, at): Spot => ({ page, held: staying.get(at), start: staying.get(at)?.start }));
+  for (const [at, { start }] of spots.entries()) if (start === undefined) spread(spots, at);
 
-  function placeWaiting(from: number, room: number): void {
-    let start = from + room;
-    for (const page of waiting) {
-      added.push({ page, start });
-      start += page.count + room;
-    }
-    [waiting, waitingRows] = [[], 0];
-  }
-
-  for (const [index, page] of pages.entries()) {
-    const same = staying.get(index);
-    const gaps = waiting.length + 1;
-    const from = floor ?? (same?.start ?? 0) - waitingRows - gaps * ROOM;
-    const room = same ? Math.floor((same.start - from - waitingRows) / gaps) : 0;
-    if (same && (waiting.length === 0 || room >= LEAST_ROOM)) {
-      placeWaiting(from, room);
-      removed.delete(same);
-      floor = same.start + same.count;
-    } else {
-      waiting.push(page);
-      waitingRows += page.count;
-    }
-  }
-  placeWaiting(floor ?? 0, ROOM);
-  return { removed: [...removed], added };
+  const kept = new Set(spots.map((spot) => spot.held));
+  return {
+    removed: held.filter((page) => !kept.has(page)),
+    added: spots.filter((spot) => !spot.held).map(({ page, start = 0 }) => ({ page, start })),
+  };
 }

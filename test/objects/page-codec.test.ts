@@ -1,5 +1,5 @@
 import { decode, encode } from 'cborg';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { decodePlainPage, encodePlainPage } from '../../objects/page-codec.ts';
 

@@ -1,5 +1,6 @@
 import { SaxesParser } from 'saxes';
 import { UnreadableFile } from '../parser.ts';
+import { type Shortcut, ShortcutFeed } from './shortcut.ts';
 
 export const MAX_XML_DEPTH = 256;
 /** For a part held whole in memory. A streamed part has no such limit. */
@@ -14,6 +15,7 @@ export interface XmlHandler {
   /** One run of text may arrive in several calls. */
   text?(text: string): void;
   close?(name: string): void;
+  shortcut?: Shortcut;
 }
 
 export interface XmlElement {
@@ -48,6 +50,8 @@ function encodingOf([first, second]: Uint8Array): string {
 /** Streams XML to `handler`. Entities from a DTD are never expanded. `part` names the source in errors. */
 export async function scanXml(chunks: AsyncIterable<Uint8Array>, part: string, handler: XmlHandler): Promise<void> {
   const parser = new SaxesParser({ xmlns: false, position: false });
+  const parse = (xml: string) => void parser.write(xml);
+  const feed = handler.shortcut && new ShortcutFeed(handler.shortcut, parse);
   let depth = 0;
   parser.on('error', () => {
     throw new UnreadableFile('broken', `its part ${part} is not well-formed XML`);
@@ -60,6 +64,7 @@ export async function scanXml(chunks: AsyncIterable<Uint8Array>, part: string, h
   });
   parser.on('closetag', (tag) => {
     depth--;
+    feed?.closed();
     handler.close?.(localName(tag.name));
   });
   parser.on('text', (text) => handler.text?.(text));
@@ -75,8 +80,10 @@ export async function scanXml(chunks: AsyncIterable<Uint8Array>, part: string, h
   };
   for await (const chunk of chunks) {
     decoder ??= new TextDecoder(encodingOf(chunk), { fatal: true });
-    parser.write(decode(chunk));
+    if (feed) feed.write(decode(chunk));
+    else parse(decode(chunk));
   }
+  feed?.flush();
   parser.write(decode()).close();
 }
 

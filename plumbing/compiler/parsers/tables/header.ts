@@ -64,9 +64,13 @@ function isUnitRow(shape: RowShape, below: RowShape[]): boolean {
   const kinds = usualKinds(below);
   const overValues = shape.cells.filter(({ column, kind }) => kind === 'label' && isValue(kinds.get(column)));
   const units = overValues.filter(({ text }) => isUnit(text) || bracketed(text) !== undefined);
+  // Beside `out` or `max`, these are words and not inches or minutes.
+  const areWords = units.length < overValues.length && units.every(({ text }) => text === 'in' || text === 'min');
   // A dash stands for no unit. A whole row of them is no record either.
   const isPlaceholder = shape.cells.length > 1 && shape.cells.every(({ text }) => /^(?:-+|[([]-[)\]])$/.test(text));
-  return isPlaceholder || (holdsOnlyLabels(shape) && units.length > 0 && units.length * 2 >= overValues.length);
+  return (
+    isPlaceholder || (holdsOnlyLabels(shape) && !areWords && units.length > 0 && units.length * 2 >= overValues.length)
+  );
 }
 
 /** Whether the row's numbers count up, as in `region,1,2,3`, while those below do not. */

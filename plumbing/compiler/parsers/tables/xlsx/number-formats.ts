@@ -8,6 +8,7 @@ import { isUnit } from '../numbers.ts';
 export type NumberFormat = (value: number) => GridCell;
 
 const DAY_MS = 86_400_000;
+const MAX_REMEMBERED_DAYS = 20_000;
 const LAST_SERIAL = 2_958_465;
 
 const range = (from: number, to: number, code: string) =>
@@ -47,6 +48,18 @@ function dateOf(serial: number, date1904: boolean, showsTime: boolean): GridCell
   return { date: iso.slice(0, iso.endsWith('.000Z') ? 19 : 23) };
 }
 
+/** Days repeat down a column, and writing one out is slow. */
+function remembering(format: NumberFormat): NumberFormat {
+  const days = new Map<number, GridCell>();
+  return (serial) => {
+    const known = days.get(serial);
+    if (known) return known;
+    const cell = format(serial);
+    if (Number.isInteger(serial) && days.size < MAX_REMEMBERED_DAYS) days.set(serial, cell);
+    return cell;
+  };
+}
+
 function formatOfCode(code: string, date1904: boolean): NumberFormat | undefined {
   const section = /^(?:"[^"]*"|\\.|[^;])*/.exec(code)?.[0] ?? '';
   const bare = section.replace(/"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]|General|Standard|(?<=[0#])E[-+]/gi, '');
@@ -54,7 +67,7 @@ function formatOfCode(code: string, date1904: boolean): NumberFormat | undefined
   const showsTime = /[hs]/i.test(bare);
   const hasDigits = /[#?]|(?<![s.0])0/i.test(bare);
   if (!hasDigits && (/[yd]/i.test(bare) || (/m/i.test(bare) && !showsTime)))
-    return (serial) => dateOf(serial, date1904, showsTime);
+    return remembering((serial) => dateOf(serial, date1904, showsTime));
   if (!hasDigits && showsTime) return (serial) => (serial < 2 ? clockOf(serial) : dateOf(serial, date1904, true));
   if (bare.includes('%')) return (amount) => ({ amount, unit: 'fraction' });
 

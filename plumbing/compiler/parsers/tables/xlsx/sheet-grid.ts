@@ -48,8 +48,8 @@ export class SheetGrid implements Grid {
     );
     for (const cell of cells) this.#store(cell);
 
+    if (!cells.some(({ formula }) => formula)) return;
     const formulas = cells.flatMap(({ column, formula }) => (formula ? [[column, formula] as const] : []));
-    if (formulas.length === 0) return;
     const above = this.#formulas[row - 1];
     const repeats =
       above?.size === formulas.length && formulas.every(([column, formula]) => sameFormula(above.get(column), formula));

@@ -1,14 +1,19 @@
 import { normaliseText } from '../../normalise-text.ts';
 import type { OfficePackage } from '../../office/package.ts';
+import { PLAIN_TEXT } from '../../office/shortcut.ts';
 import { MAX_CELLS, pastLimit } from '../limits.ts';
+
+/** V8 makes a slice this long a view, which would keep the whole buffer of XML alive. */
+const SHORTEST_VIEW = 13;
+const PLAIN_STRING = new RegExp(`^\\s*<si><t(?: xml:space="preserve")?>(${PLAIN_TEXT})</t>$`);
 
 /** Undoes the `_x000D_` escapes of SpreadsheetML, and drops the space around the text. */
 export function cellText(written: string): string {
   const text = written.includes('_x')
     ? written.replace(/_x([0-9a-fA-F]{4})_/g, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)))
     : written;
-  // A copy, because a slice would keep the whole buffer of XML alive.
-  return Buffer.from(normaliseText(text).trim()).toString();
+  const trimmed = normaliseText(text).trim();
+  return trimmed.length < SHORTEST_VIEW ? trimmed : Buffer.from(trimmed).toString();
 }
 
 /** Joins the runs of a rich text, without the phonetic guides of East Asian workbooks. */
@@ -43,12 +48,23 @@ export async function readSharedStrings(file: OfficePackage, part: string | unde
   const strings: string[] = [];
   if (part === undefined || !file.has(part)) return strings;
   const rich = new RichText();
+  const add = (text: string) => {
+    if (strings.push(text) > MAX_CELLS) throw pastLimit(MAX_CELLS, 'cells');
+  };
   await file.scan(part, {
     open: (name) => rich.open(name),
     text: (text) => rich.text(text),
     close(name) {
       rich.close(name);
-      if (name === 'si' && strings.push(rich.take()) > MAX_CELLS) throw pastLimit(MAX_CELLS, 'cells');
+      if (name === 'si') add(rich.take());
+    },
+    shortcut: {
+      element: 'si',
+      take(xml) {
+        const text = PLAIN_STRING.exec(xml)?.[1];
+        if (text !== undefined) add(cellText(text));
+        return text !== undefined;
+      },
     },
   });
   return strings;

@@ -1,5 +1,6 @@
 import { areaOfRange, cellAddress, columnOfAddress } from '../../../../../objects/cell-address.ts';
 import type { Formula } from '../../../../../objects/kinds/table.ts';
+import { PLAIN_TEXT, type Shortcut } from '../../office/shortcut.ts';
 import type { Attributes, XmlHandler } from '../../office/xml.ts';
 import { UnreadableFile } from '../../parser.ts';
 import { readDate } from '../dates.ts';
@@ -12,11 +13,19 @@ import { cellText, RichText } from './strings.ts';
 
 const MAX_MERGES = 1_000_000;
 
+const PLAIN_ROW = /\s*<row r="(\d+)"(?: [\w:]+="[\w:. ]*")*>/y;
+const PLAIN_CONTENT = `(?:<f>(${PLAIN_TEXT})</f>)?<v>(${PLAIN_TEXT})</v>|<is><t(?: xml:space="preserve")?>(${PLAIN_TEXT})</t></is>`;
+const PLAIN_CELL = new RegExp(
+  `<c r="([A-Z]+)\\d+"(?: s="(\\d+)")?(?: t="(\\w+)")?(?: ?/>|>(?:${PLAIN_CONTENT})</c>)`,
+  'y',
+);
+
 /** Fills a grid from the XML of one worksheet. */
 export class WorksheetReader implements XmlHandler {
   readonly grid: SheetGrid;
   /** The addresses of the first formula that has no cached value, and how many there are. */
   readonly uncalculated = { first: '', count: 0 };
+  readonly shortcut: Shortcut = { element: 'row', take: (xml) => this.#takePlainRow(xml) };
   readonly #name: string;
   readonly #strings: string[];
   readonly #inline = new RichText();
@@ -43,8 +52,10 @@ export class WorksheetReader implements XmlHandler {
       if (name === 'v' || name === 'f') this.#field = name;
       else this.#inline.open(name);
       if (name === 'f') this.#formulaAttributes = attributes;
-    } else if (name === 'c' && this.#inData) this.#openCell(attributes);
-    else if (name === 'row' && this.#inData)
+    } else if (name === 'c' && this.#inData) {
+      this.#moveTo(attributes.r);
+      this.#cell = attributes;
+    } else if (name === 'row' && this.#inData)
       this.#openRow(attributes.r === undefined ? this.#row + 1 : Number(attributes.r) - 1);
     else if (name === 'sheetData') this.#inData = true;
     else if (name === 'mergeCell') {
@@ -60,12 +71,33 @@ export class WorksheetReader implements XmlHandler {
   }
 
   close(name: string): void {
-    if (name === 'c' && this.#cell) this.#closeCell(this.#cell);
+    if (name === 'c' && this.#cell) this.#closeCell(this.#cell.t, this.#cell.s, this.#inline.take());
     else if (name === this.#field) this.#field = undefined;
     else if (this.#cell) this.#inline.close(name);
     else if (name === 'row') this.#closeRow();
     else if (name === 'sheetData') this.#inData = false;
     else if (name === 'mergeCells') this.grid.merges.sort((a, b) => a.top - b.top || a.left - b.left);
+  }
+
+  #takePlainRow(xml: string): boolean {
+    PLAIN_ROW.lastIndex = 0;
+    const row = this.#inData && !this.#cell && PLAIN_ROW.exec(xml);
+    if (!row) return false;
+    const cells: RegExpExecArray[] = [];
+    for (PLAIN_CELL.lastIndex = PLAIN_ROW.lastIndex; PLAIN_CELL.lastIndex < xml.length; ) {
+      const cell = PLAIN_CELL.exec(xml);
+      if (!cell) return false;
+      cells.push(cell);
+    }
+    this.#openRow(Number(row[1]) - 1);
+    for (const { 1: letters, 2: style, 3: type, 4: formula, 5: value = '', 6: inline } of cells) {
+      this.#moveTo(letters);
+      this.#value = value;
+      if (formula) [this.#formula, this.#formulaAttributes] = [formula, {}];
+      this.#closeCell(type, style, inline ? cellText(inline) : '');
+    }
+    this.#closeRow();
+    return true;
   }
 
   #damaged(fault: string): UnreadableFile {
@@ -89,17 +121,16 @@ export class WorksheetReader implements XmlHandler {
     this.#cells = [];
   }
 
-  #openCell(attributes: Attributes): void {
-    const column = attributes.r === undefined ? this.#column + 1 : columnOfAddress(attributes.r);
+  #moveTo(address: string | undefined): void {
+    const column = address === undefined ? this.#column + 1 : columnOfAddress(address);
     if (column < 0 || column >= MAX_SHEET_COLUMNS || this.#row < 0)
       throw this.#damaged('has a cell without a valid address');
     if (column <= this.#column) this.#inOrder = false;
     this.#column = column;
-    this.#cell = attributes;
   }
 
-  #closeCell({ t: type, s: style }: Attributes): void {
-    const value = this.#valueOf(type);
+  #closeCell(type: string | undefined, style: string | undefined, inline: string): void {
+    const value = inline || this.#valueOf(type);
     const formula = this.#formulaAttributes && this.#formulaOf(this.#formulaAttributes);
     const isUncalculated = formula !== undefined && value === null && type !== 'str';
     if (isUncalculated && this.uncalculated.count++ === 0)
@@ -113,8 +144,6 @@ export class WorksheetReader implements XmlHandler {
   }
 
   #valueOf(type: string | undefined): GridCell {
-    const inline = this.#inline.take();
-    if (inline) return inline;
     const written = this.#value.trim();
     if (written === '') return null;
     if (type === 's') {

@@ -1,0 +1,183 @@
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { zipOf } from '../../../../support/office-files.ts';
+import { fuzzing, readTables, STYLE, sheetXml, workbookOf, workbookParts } from '../../../../support/tables.ts';
+
+const read = async (sheets, options) => readTables('book.xlsx', await workbookOf(sheets, options));
+const styled = (style, value) => ({ value, style: STYLE[style] });
+
+const SALES = [
+  ['Sales, spring'],
+  [],
+  ['item', 'day', 'share', 'price', 'zip', 'double'],
+  [
+    'Tea &amp; cake',
+    styled('date', 46023),
+    styled('percent', 0.12),
+    styled('euro', 4.5),
+    styled('postcode', 123),
+    { value: 9, formula: 'D4*2' },
+  ],
+  [
+    'Soup',
+    styled('date', 59),
+    styled('percent', 1),
+    styled('euro', 6),
+    styled('postcode', 90210),
+    { value: 12, formula: 'D5*2' },
+  ],
+  ['Total', null, null, { value: 10.5, formula: 'SUM(D4:D5)' }],
+];
+
+test('number formats give types, and formulas stay beside their values', async () => {
+  const { columns, rows, cellRange, text, warnings } = await read({ Sales: SALES });
+  expect(columns).toEqual([
+    'item:text',
+    'day:date',
+    'share:real:fraction',
+    'price:real:€',
+    'zip:text',
+    'double:integer',
+  ]);
+  expect(rows).toEqual([
+    ['Tea & cake', '2026-01-01', 0.12, 4.5, '00123', 9],
+    ['Soup', '1900-02-28', 1, 6, '90210', 12],
+  ]);
+  expect([cellRange, warnings]).toEqual(['A3:F5', []]);
+  for (const kept of ['Sales, spring', 'F4 =D4*2', 'Total | 10.5 (=SUM(D4:D5))']) expect(text).toContain(kept);
+});
+
+test('dates of the 1904 system', async () => {
+  expect((await read({ Sales: SALES }, { date1904: true })).rows[0][1]).toBe('2030-01-02');
+});
+
+test('tables above and beside each other are apart', async () => {
+  const { tables } = await read({
+    Sheet1: [
+      ['fruit', 'kilos', null, null, 'van', 'trips'],
+      ['fig', 1, null, null, 'red', 5],
+      ['pear', 2, null, null, 'blue', 6],
+      ['plum', 3],
+      [],
+      ['shop', 'staff', 'floors'],
+      ['north', 4, 1],
+      ['south', 7, 2],
+    ],
+  });
+  expect(tables.map(({ cellRange }) => cellRange)).toEqual(['A1:B4', 'E1:F3', 'A6:C8']);
+});
+
+test('merged cells name their columns and label their rows', async () => {
+  const rows = [
+    ['region', 'Q1', null],
+    [null, 'in', 'out'],
+    ['North', 1, 2],
+    [null, 3, 4],
+  ];
+  expect(await read({ Sheet1: sheetXml(rows, ['A1:A2', 'B1:C1', 'A3:A4']) })).toMatchObject({
+    columns: ['region:text', 'Q1 in:integer', 'Q1 out:integer'],
+    rows: [
+      ['North', 1, 2],
+      ['North', 3, 4],
+    ],
+  });
+});
+
+test('shared strings join their runs, and leave out phonetic guides', async () => {
+  const strings = [
+    '<t>name</t>',
+    '<t xml:space="preserve"> plain </t>',
+    '<r><t>東</t></r><r><t>京</t></r><rPh><t>トウキョウ</t></rPh>',
+    '<t>two_x000A_lines</t>',
+  ];
+  const rows = strings.map((_, at) => `<row r="${at + 1}"><c r="A${at + 1}" t="s"><v>${at}</v></c></row>`).join('');
+  const sheet = `<worksheet><sheetData>${rows}</sheetData></worksheet>`;
+  const book = await read({ Sheet1: sheet }, { strings: strings.map((text) => `<si>${text}</si>`).join('') });
+  expect(book.rows).toEqual([['plain'], ['東京'], ['two\nlines']]);
+});
+
+test('a formula without a saved result is named', async () => {
+  const { warnings } = await read({
+    Sheet1: [
+      ['a', 'b'],
+      [1, { formula: 'A2' }],
+      [2, 3],
+    ],
+  });
+  expect(warnings).toEqual([expect.stringContaining('The formula in B2')]);
+});
+
+test('rows inside a comment are no rows', async () => {
+  const hidden = '<!-- </row><row r="9"><c r="A9"><v>9</v></c></row> -->';
+  const sheet = sheetXml([
+    ['a', 'b'],
+    [1, 2],
+  ]).replace('</sheetData>', `${hidden}</sheetData>`);
+  expect(await read({ Sheet1: sheet })).toMatchObject({ rows: [[1, 2]], text: expect.not.stringContaining('9') });
+});
+
+test.each([
+  ['<worksheet><sheetData><row>', 'not well-formed XML'],
+  [
+    '<worksheet><sheetData><row r="1"><c t="s"><v>5</v></c></row></sheetData></worksheet>',
+    'a text that the workbook lacks',
+  ],
+  ['<worksheet><sheetData><row r="999999999"/></sheetData></worksheet>', 'limit of 6000000 rows'],
+  [`${'<a>'.repeat(300)}`, 'nests deeper'],
+])('a damaged sheet is named with its cause (%#)', async (sheet, cause) => {
+  expect(await read({ Sheet1: sheet })).toEqual({ skipped: 'broken', reason: expect.stringContaining(cause) });
+});
+
+const cell = fc.oneof(
+  fc.constantFrom(null, true, 'Total', 'name', ' é ', '2024', '1,5', 'a &lt; b', 'n/a'),
+  fc.integer({ min: -5, max: 2030 }),
+  fc.record({
+    value: fc.double({ noNaN: true }),
+    style: fc.nat(6),
+    formula: fc.constantFrom('', 'SUM(A1:A2)', '$B$1+C3'),
+  }),
+);
+const grid = fc.array(fc.array(cell, { maxLength: 6 }), { maxLength: 10 });
+
+test('any sheet is read, and alike whether its rows are plain or take the XML parser', async () => {
+  const property = fc.asyncProperty(grid, async (rows) => {
+    const plain = await read({ Sheet1: rows });
+    expect(plain.reason).toBeUndefined();
+    const parsed = await read({ Sheet1: sheetXml(rows).replaceAll('</row>', '</row >') });
+    expect([parsed.tables, parsed.text]).toEqual([plain.tables, plain.text]);
+  });
+  await fc.assert(property, fuzzing(60));
+}, 600_000);
+
+test('a workbook with changed XML is read, or refused in our own words', async () => {
+  const parts = workbookParts({ Sales: sheetXml(SALES, ['A1:C1']) });
+  const pieces = [
+    '',
+    '<',
+    '"',
+    '-1',
+    '99999',
+    'NaN',
+    'XFE',
+    '</row>',
+    '<row>',
+    '<c/>',
+    '<f t="shared" si="3"/>',
+    '&x;',
+  ];
+  const edit = fc.tuple(
+    fc.constantFrom(...Object.keys(parts), 'xl/sheet1.xml', 'xl/sheet1.xml'),
+    fc.nat(),
+    fc.constantFrom(...pieces),
+  );
+  const property = fc.asyncProperty(fc.array(edit, { minLength: 1, maxLength: 2 }), async (edits) => {
+    const changed = { ...parts };
+    for (const [name, at, piece] of edits) {
+      const tokens = changed[name].split(/(<[^<>"]*>|(?<=")[^"<> ]*(?=")|(?<=>)[^<]+)/);
+      changed[name] = tokens.with(at % tokens.length, piece).join('');
+    }
+    const { reason = 'it is read' } = await readTables('book.xlsx', await zipOf(changed));
+    expect(reason).toMatch(/^its? /);
+  });
+  await fc.assert(property, fuzzing(120));
+}, 600_000);
