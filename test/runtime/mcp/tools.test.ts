@@ -94,10 +94,14 @@ describe.each(Object.keys(CLIENTS))('a %s client', (protocol) => {
 
 test('the locator of any hit leads to its text', async () => {
   const { call } = await connect([FILES]);
-  for (const query of ['gifts', 'seaplane', 'teapot']) {
+  for (const query of ['gifts', 'seaplane']) {
     const [{ locator, text }] = (await call('lore_search', { query })).data.hits;
     expect((await call('lore_read_source', { locator })).data.text).toContain(text);
   }
+  const row = (await call('lore_search', { query: 'kettle' })).data.hits.find(({ text }) => text.startsWith('Row'));
+  expect((await call('lore_read_source', { locator: row.locator })).data.text).toMatch(
+    /--- \|\n\| 3 \| kettle \| 30 \|\n$/,
+  );
 });
 
 test('a range of cells gives its rows, under their numbers in the sheet', async () => {
