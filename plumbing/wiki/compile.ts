@@ -23,6 +23,8 @@ export interface CompileOptions extends Task {
 
 export interface CompileReport {
   compiled: string[];
+  /** Those of `compiled` from which the model took nothing. */
+  unused: string[];
   /** These are tried again next time. */
   skipped: { path: string; reason: string }[];
   removed: string[];
@@ -85,6 +87,7 @@ export async function compileWiki(
   const changes = start.save(start.draft(), plan.settled);
   const report: CompileReport = {
     compiled: [],
+    unused: [],
     skipped: [],
     removed,
     unchanged,
@@ -99,7 +102,8 @@ export async function compileWiki(
     const wiki = await WikiFiles.read(folder, sources);
     const { draft, kept } = await compileSource(compiler, wiki.draft(), source);
     const saved = wiki.save(draft, new Map(wiki.record()).set(source.compiled.path, source.compiled));
-    articles.isStale ||= saved.some(({ file }) => file.endsWith('.md'));
+    if (saved.some(({ file }) => file.endsWith('.md'))) articles.isStale = true;
+    else report.unused.push(source.compiled.path);
     report.compiled.push(source.compiled.path);
     report.changes.push(...saved);
     report.kept.push(...kept.map(({ file, text }) => ({ path: wiki.pathOf(file), text })));
@@ -109,7 +113,8 @@ export async function compileWiki(
   let outages = 0;
   for (const [done, source] of plan.changed.entries()) {
     options.signal?.throwIfAborted();
-    options.progress?.('Compiling', done, plan.changed.length);
+    // Not `progress`, which would repeat itself in a log for as long as the model takes.
+    options.note?.(`Compiling ${source.compiled.path} (${done + 1} of ${plan.changed.length})`);
     try {
       await compileAndSave(source);
       outages = 0;
@@ -126,6 +131,5 @@ export async function compileWiki(
       };
     }
   }
-  options.progress?.('Compiling', plan.changed.length, plan.changed.length);
   return report;
 }

@@ -52,9 +52,10 @@ export async function previewPass(context: Context, force: boolean): Promise<Out
   });
 }
 
-function remarks({ style }: Context, { kept, skipped, removed, stopped }: CompileReport): string[] {
+function remarks({ style }: Context, { kept, unused, skipped, removed, stopped }: CompileReport): string[] {
   return [
     ...kept.map(({ path, text }) => `Kept a person's line in ${path}: ${text.slice(0, 80)}`),
+    ...(unused.length > 0 ? [`The model changed no article for ${someOf(unused)}.`] : []),
     ...skipped.map(({ path, reason }) => `${style.yellow('Skipped')} ${path}, to be tried next time: ${reason}.`),
     ...(removed.length > 0
       ? [`Gone from the sources: ${someOf(removed)}. \`lore wiki lint\` finds any line that rests on them.`]
@@ -70,9 +71,11 @@ export async function compilePass(context: Context, force: boolean): Promise<Out
   const repository = context.repository();
   const model = modelSettingsOf(await repository.project(), context.env);
   return withWikiLock(repository, context, async (folder) => {
-    const { signal, note, progress } = context;
-    const onPlan = (plan: CompilePlan) => disclosure(plan, model).lines.forEach((line) => void note(line));
-    const report = await compileWiki(repository, folder, model, { signal, note, progress, force, onPlan });
+    const { signal, note } = context;
+    const onPlan = (plan: CompilePlan) => {
+      for (const line of disclosure(plan, model).lines) note(line);
+    };
+    const report = await compileWiki(repository, folder, model, { signal, note, force, onPlan });
     const { changes, stopped, ...rest } = report;
     if (stopped && rest.compiled.length + rest.skipped.length === 0) throw stopped;
 

@@ -13,11 +13,26 @@ each of which deserves an article of its own: at most 8, and none if they explai
 Reply with JSON only: {"concepts": [{"name": a short noun phrase, "description": one sentence, \
 "confidence": "extracted" if the passages name it or else "inferred"}]}`;
 
+const CREATE = '{"op": "create", "title", "tags": [], "lines": [{"content", "sources", "confidence"}]}';
+
+const WRITING_RULES = `- "content" is one fact on one line of Markdown, in the language of the passages, without code \
+blocks or HTML. Link to another concept as [[Its name]].
+- "sources" lists the IDs of the passages that the content comes from. "confidence" is "extracted" if they state it, \
+or "inferred" if it only follows from them.`;
+
+/** For when no article matches, so that there is nothing to edit. */
+const CREATION_INSTRUCTIONS = `You write a wiki. Put what the passages say into one article for each concept. Use \
+nothing but the passages. ${QUOTED}
+
+Reply with JSON only: {"operations": [...]}, where each operation is ${CREATE}
+
+${WRITING_RULES}`;
+
 export const OPERATION_INSTRUCTIONS = `You keep a wiki true to its sources. Put what the passages say into the \
 articles shown, or into new articles for concepts that have none. Use nothing but the passages. ${QUOTED}
 
 Reply with JSON only: {"operations": [...]}. The list is empty if there is nothing to change. Each operation is one of:
-{"op": "create", "title", "tags": [], "lines": [{"content", "sources", "confidence"}]}
+${CREATE}
 {"op": "replace", "article", "line", "content", "sources", "confidence"}
 {"op": "insert-after", "article", "line", "content", "sources", "confidence"}, where line "¶0" is the top
 {"op": "delete-range", "article", "start", "end"}
@@ -28,10 +43,8 @@ Reply with JSON only: {"operations": [...]}. The list is empty if there is nothi
 
 - "article" is the name of an article shown. "line", "start" and "end" are such as "¶2", numbered as shown: your \
 operations do not renumber them. Change each line at most once.
-- "content" is one fact on one line of Markdown, in the language of the passages, without code blocks or HTML. Link to \
-another concept as [[Its name]]. Add a line for a new fact, and do not merge it into a line from another source.
-- "sources" lists the IDs of the passages that the content comes from. "confidence" is "extracted" if they state it, \
-or "inferred" if it only follows from them.
+${WRITING_RULES}
+- Add a line for a new fact, and do not merge it into a line from another source.
 - A line marked [person] was written by a person. Leave it as it is.
 - A line marked [outdated] came from an earlier version of this source. Use append-source if a passage still says it, \
 replace if a passage says otherwise, and delete-range if it is gone.`;
@@ -70,8 +83,8 @@ export const operationPrompt = (
   concepts: Concept[],
   articles: string[],
 ): Message[] =>
-  conversation(OPERATION_INSTRUCTIONS, [
+  conversation(articles.length > 0 ? OPERATION_INSTRUCTIONS : CREATION_INSTRUCTIONS, [
     ...sourceParts(path, passages),
     ...(concepts.length > 0 ? [conceptList(concepts)] : []),
-    ...(articles.length > 0 ? articles : ['No article covers this yet. Use create.']),
+    ...articles,
   ]);
