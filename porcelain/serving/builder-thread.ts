@@ -37,6 +37,8 @@ const watcher = setup.watch
 
 async function drain(): Promise<void> {
   while (!stopping.signal.aborted && (tickets.asked > tickets.answered || watcher?.hasChanges)) {
+    // A pass that no event called for must not catch a file half written.
+    if (!watcher?.hasChanges) await watcher?.rested();
     // The watcher is ready before the pass begins, so no edit falls between the two.
     const paths = await watcher?.takeChanges();
     const ticket = tickets.asked;

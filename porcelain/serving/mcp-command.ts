@@ -1,6 +1,5 @@
 import fs from 'node:fs';
 import { resolve } from 'node:path';
-import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import manifest from '../../package.json' with { type: 'json' };
 import { defineCommand } from '../../plumbing/command/command.ts';
 import type { Context } from '../../plumbing/command/context.ts';
@@ -13,20 +12,15 @@ import { RECEIVE_FLAGS } from '../exchange/flags.ts';
 import { ARCHIVE_ARGUMENT, archiveHost, archiveNamedBy, awaitedHost } from './archive-host.ts';
 import { Builder } from './builder.ts';
 import { localHost } from './local-host.ts';
-import { logUnexpected, narrate, showProgress, untilAborted } from './messages.ts';
+import { logUnexpected, narrate, showProgress } from './messages.ts';
 import { annotating, ensuring, UNCHECKED } from './policies.ts';
+import { serveOverStdio } from './stdio.ts';
 
 /** Answers from the start, and until the client leaves. If `preparation` fails, so does the command. */
 async function serveUntilDone(host: Host, context: Context, preparation?: Promise<unknown>): Promise<void> {
   const builds = new ServedBuilds(host, { pastBuilds: true });
   const options = { builds, version: manifest.version, log: logUnexpected(context) };
-  const server = serveStdio(() => createMcpServer(options));
-  const inputEnded = new Promise((ended) => process.stdin.once('end', ended).once('close', ended));
-  try {
-    await Promise.all([preparation, Promise.race([inputEnded, untilAborted(context.signal)])]);
-  } finally {
-    await server.close();
-  }
+  await Promise.all([preparation, serveOverStdio(() => createMcpServer(options), context.signal)]);
 }
 
 export default defineCommand({

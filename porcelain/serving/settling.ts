@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 
 /** One save makes several events, all within this time. */
 const QUIET_MS = 15;
@@ -58,6 +59,12 @@ export class Settling {
     this.#lastEvent = now;
     if (this.#touched.size <= STORM_FILES) hasSettled(path, touched, now);
     this.#timer ??= setInterval(() => this.#handOn(), QUIET_MS / 3);
+  }
+
+  /** Resolves when no file is being written, or when one has been for too long. */
+  async rested(): Promise<void> {
+    const deadline = performance.now() + LONGEST_WAIT_MS;
+    while (this.#timer && performance.now() < deadline) await sleep(QUIET_MS);
   }
 
   stop(): void {

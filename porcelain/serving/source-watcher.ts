@@ -38,6 +38,10 @@ export class SourceWatcher {
     return doubt ? undefined : paths;
   }
 
+  async rested(): Promise<void> {
+    await this.#watching?.settling.rested();
+  }
+
   async close(): Promise<void> {
     this.#watching?.settling.stop();
     await this.#watching?.watcher.close();

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { hasCode, LoreError } from '../../objects/errors.ts';
 import { type Operation, revisionSchema } from '../api/operation.ts';
 import type { ServedBuilds } from '../api/served-builds.ts';
 import { described, type Provenance, parseRequest, positive } from '../contracts/common.ts';
@@ -42,6 +43,12 @@ const pagingFields = {
 };
 const sharedSchema = z.looseObject({ ...pagingFields, build: z.optional(revisionSchema) });
 
+function expired(error: unknown): never {
+  if (!hasCode(error, 'LORE_E_UNKNOWN_REVISION')) throw error;
+  const message = 'The build that this cursor belongs to is no longer served.';
+  throw new LoreError('LORE_E_INVALID_ARGUMENT', message, 'Leave `cursor` out to start again on the active build.');
+}
+
 const without = (shape: z.core.$ZodShape, names: string[]): z.core.$ZodShape =>
   Object.fromEntries(Object.entries(shape).filter(([name]) => !names.includes(name)));
 
@@ -59,7 +66,7 @@ export function tool<Result extends Provenance>(definition: Definition<Result>):
     async call(builds, unchecked) {
       const { budget, cursor, build, ...request } = parseRequest(sharedSchema, parseRequest(input, unchecked));
       const resumed = cursor ? parseCursor(cursor) : undefined;
-      const held = await builds.holding(resumed?.build ?? build);
+      const held = await (resumed ? builds.holding(resumed.build).catch(expired) : builds.holding(build));
       return answer({
         request,
         offset: resumed?.offset ?? 0,

@@ -48,13 +48,23 @@ test('when the sources cannot be built, only --allow-stale and --active-only giv
   expect((await read(strict)).data).toMatchObject({ text: 'new\n', sourceState: 'clean' });
 });
 
-test('it writes only the protocol to standard output, and ends with its input', async () => {
+test('piped requests are all answered, with nothing else on standard output', () => {
   const project = projectWith({ 'a.md': '# Alpha\n' });
-  const { child, output, ended } = project.start(['mcp', '--ensure-current']);
-  const params = { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'test', version: '0' } };
-  child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'initialize', params })}\n`);
-  await expect.poll(() => output.stderr, { timeout: 20_000 }).toContain('Activated');
-  child.stdin.end();
-  const { status, stdout } = await ended;
-  expect([status, JSON.parse(stdout).result.serverInfo.name]).toEqual([0, 'lorepack']);
+  const hello = { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'test', version: '0' } };
+  const input = [
+    { id: 1, method: 'initialize', params: hello },
+    { method: 'notifications/initialized' },
+    { id: 2, method: 'tools/call', params: { name: 'lore_search', arguments: { query: 'alpha' } } },
+  ].map((message) => `${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
+  const { status, stdout, stderr } = project.run(['mcp', '--ensure-current'], { input: input.join('') });
+  expect([status, stderr]).toEqual([0, expect.stringContaining('Activated')]);
+  expect(
+    stdout
+      .trimEnd()
+      .split('\n')
+      .map((line) => JSON.parse(line)),
+  ).toMatchObject([
+    { id: 1, result: { serverInfo: { name: 'lorepack' } } },
+    { id: 2, result: { structuredContent: { hits: [{ text: '# Alpha\n' }] } } },
+  ]);
 });

@@ -129,6 +129,7 @@ test.each([
   ['lore_query_table', { sql: 'SELECT cost FROM prices' }, /prices has "item", "price"/],
   ['lore_read_source', { path: 'refunds.md' }, /LORE_E_NOT_FOUND.*lore_browse/s],
   ['lore_diff', {}, /No build from before/],
+  ['lore_browse', { cursor: 'lore_000000000000.5' }, /no longer served/],
   ['lore_read_source', {}, /Give `path`/],
   ['lore_search', { q: 'gifts' }, /`query` must be a string/],
   ['lore_search', { query: 'gifts', cursor: '2' }, /not a cursor/],
