@@ -4,7 +4,7 @@ import { counted } from '../../plumbing/command/wording.ts';
 import { openGraph } from './open-graph.ts';
 
 export default defineCommand({
-  description: 'Follows links in either direction, through articles and notes. Links such as [[it]] do not count.',
+  description: 'Follows links in either direction, through articles and notes. Links such as `[[it]]` do not count.',
   arguments: [
     { name: 'from', help: 'An article or a note, by name, title, alias or path' },
     { name: 'to', help: 'Another' },

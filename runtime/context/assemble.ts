@@ -129,11 +129,8 @@ export async function assembleContext(sources: ContextSources, request: ContextR
   const governance = request.files?.length
     ? await (await import('./notes.ts')).governanceOf(sources, request.files, budget * SHARE.notes)
     : undefined;
-  const notes = governance?.notes.flatMap(
-    ({ path }) => index.catalogue.documents.find((each) => each.path === path) ?? [],
-  );
   const worth = worthOfTerms(query, retrieval.evidence.counts);
-  const brief: Brief = { index, objects, task, profile, worth, notes: notes ?? [] };
+  const brief: Brief = { index, objects, task, profile, worth, notes: governance?.toQuote ?? [] };
   const findings = new Findings(brief, retrieval, request.includeSuperseded);
   const notices = [...retrieval.notices, ...(governance?.notices ?? [])];
   if (retrieval.passages.length === 0)

@@ -1,17 +1,26 @@
 import type { ContextBundle, GoverningNote } from '../contracts/context.ts';
 import { governedFiles } from '../notes/governed-files.ts';
 import { governingNotes } from '../notes/governing.ts';
+import { textOf } from '../notes/note.ts';
 import { Notebook } from '../notes/notebook.ts';
 import { NoteSchema } from '../notes/schema.ts';
+import type { CataloguedDocument } from '../projection/catalogue.ts';
 import type { ContextSources } from './assemble.ts';
 import { tokensInJson } from './tokens.ts';
+
+export interface NoteToQuote {
+  document: CataloguedDocument;
+  summarySection: string;
+}
 
 export interface Governance {
   /** The leading ones, for as long as they fit. */
   notes: GoverningNote[];
+  toQuote: NoteToQuote[];
   notices: NonNullable<ContextBundle['notices']>;
 }
 
+const MAX_SUMMARY = 300;
 const MAX_REASONS = 3;
 const MAX_NAMED_FILES = 3;
 
@@ -33,19 +42,24 @@ export async function governanceOf(sources: ContextSources, typedPaths: string[]
   const governing = governingNotes(notebook, files);
 
   const notes: GoverningNote[] = [];
+  const toQuote: NoteToQuote[] = [];
   let left = room;
   for (const { note, reasons, replaces } of governing) {
     const status = notebook.statusOf(note);
+    const summary = textOf(note.fields.summary)?.slice(0, MAX_SUMMARY).toWellFormed();
     const listed = {
       name: notebook.names.of(note),
       path: note.path,
       ...(status && { status }),
+      ...(summary && { summary }),
       reasons: reasons.slice(0, MAX_REASONS).map(({ message }) => message),
       ...(replaces.length > 0 && { replaces: replaces.map((old) => notebook.names.of(old)) }),
     };
     left -= tokensInJson(listed);
     if (left < 0) break;
     notes.push(listed);
+    const document = sources.index.catalogue.documents.find(({ path }) => path === note.path);
+    if (document) toQuote.push({ document, summarySection: note.type?.summary ?? 'Summary' });
   }
 
   const notices: Governance['notices'] = [];
@@ -58,5 +72,5 @@ export async function governanceOf(sources: ContextSources, typedPaths: string[]
     const named = unread.slice(0, MAX_NAMED_FILES).join(', ') + (unread.length > MAX_NAMED_FILES ? ' and more' : '');
     notices.push({ code: 'file-unread', message: `With no text at hand, ${named} matched notes by path only.` });
   }
-  return { notes, notices };
+  return { notes, toQuote, notices };
 }

@@ -44,9 +44,9 @@ function selectedBySource({ citations, selected }: ContextBundle): string[] {
   ]);
 }
 
-function noteLine({ name, path, status, reasons, replaces = [] }: GoverningNote): string {
+function noteLine({ name, path, status, summary, reasons, replaces = [] }: GoverningNote): string {
   const replaced = replaces.length > 0 ? ` Replaces ${replaces.map(literal).join(', ')}.` : '';
-  return `- ${literal(name)}${status ? `, ${literal(status)}` : ''}, at ${literal(path)}: ${literal(reasons.join('; '))}.${replaced}`;
+  return `- ${literal(name)}${status ? `, ${literal(status)}` : ''}, at ${literal(path)}: ${literal(reasons.join('; '))}.${replaced}${summary ? ` In short: ${literal(summary)}` : ''}`;
 }
 
 function tableBlock({ sqlName, columns, rowCount, sampleRows, locator }: TableReference): string[] {

@@ -9,6 +9,7 @@ import { titleOf } from '../sources/find-source.ts';
 import { locatorOf } from '../sources/locator.ts';
 import { itemOf, shortened } from './items.ts';
 import { TakenTexts } from './near-duplicates.ts';
+import type { NoteToQuote } from './notes.ts';
 import type { Profile } from './profiles.ts';
 import { type Surrounding, surroundingsOf } from './surroundings.ts';
 import { tokensInJson } from './tokens.ts';
@@ -21,7 +22,7 @@ export interface Brief {
   /** The importance of each term of the task. */
   worth: Map<string, number>;
   /** The notes that govern the task's files, most relevant first. */
-  notes: CataloguedDocument[];
+  notes: NoteToQuote[];
 }
 
 /** No item is smaller than its locator and labels. */
@@ -32,6 +33,7 @@ const LEAST_CUT_ITEM = 250;
 const SURROUNDINGS_SHARE = 0.25;
 /** Governing notes take at most this share, unless the task matches nothing. */
 const NOTES_SHARE = 0.6;
+const MAX_NOTE_PASSAGES = 50;
 
 const citationFor = ({ path, title }: CataloguedDocument) => ({
   title: titleOf(path, title),
@@ -127,15 +129,21 @@ export class Selection {
     return cost;
   }
 
-  /** Each note is quoted from its start. What one leaves of its part of `room` goes to those after it. */
+  /**
+   * A note is quoted from the section that sums it up, and then from its start. What one leaves of its part of `room`
+   * goes to those after it.
+   */
   async #takeNotes(room: number): Promise<void> {
     const { notes, index, objects } = this.#brief;
-    for (const [position, document] of notes.entries()) {
+    for (const [position, { document, summarySection }] of notes.entries()) {
       const free = room - this.#spent;
       let left = Math.min(free, Math.max(free / (notes.length - position), 2 * LEAST_CUT_ITEM));
-      const count = Math.min(document.end - document.first, Math.floor(left / LEAST_ITEM));
-      for (const at of await index.passages(Array.from({ length: count }, (_, offset) => document.first + offset))) {
-        const { text } = await objects.read(at.chunk);
+      const count = Math.min(document.end - document.first, left < LEAST_ITEM ? 0 : MAX_NOTE_PASSAGES);
+      const passages = await index.passages(Array.from({ length: count }, (_, offset) => document.first + offset));
+      const sumsUp = (at: PassageAt) => at.headingPath.at(-1)?.toLowerCase() === summarySection.toLowerCase();
+      for (const at of passages.sort((a, b) => Number(sumsUp(b)) - Number(sumsUp(a)))) {
+        const { text, spans } = await objects.read(at.chunk);
+        if (spans.every(([kind]) => kind === 'front-matter' || kind === 'heading')) continue;
         const item = shortened(itemOf('note', at, text), at, left - this.#citationCost(document));
         if (item) left -= this.#take(at, position - notes.length, item);
         if (!item || item.truncated) break;

@@ -57,6 +57,7 @@ const governingNoteSchema = z.object({
   name: z.string(),
   path: z.string(),
   status: z.optional(z.string()),
+  summary: z.optional(described(z.string(), 'Only if the note has that field.')),
   reasons: described(z.array(z.string()), 'How the note reaches the files, strongest first.'),
   replaces: z.optional(described(z.array(z.string()), 'The names of the notes that it supersedes.')),
 });

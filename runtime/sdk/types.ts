@@ -243,6 +243,8 @@ export interface ContextForTaskResult {
     name: string;
     path: string;
     status?: string;
+    /** Only if the note has that field. */
+    summary?: string;
     /** How the note reaches the files, strongest first. */
     reasons: string[];
     /** The names of the notes that it supersedes. */

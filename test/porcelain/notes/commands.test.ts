@@ -144,13 +144,14 @@ describe('in a build', () => {
       const bundle = await ask({ files: [project.path('src/loans/renew.ts')] });
       const paths = expected.map(({ path }) => path);
       expect(bundle.notes.map(({ path }) => path)).toEqual(paths);
+      expect(bundle.notes[1].summary).toBe('Loans are events in a ledger that only grows.');
       expect(bundle.notes[0].replaces).toEqual(['decision/0001-daily-fines']);
       expect(bundle.citations.slice(0, paths.length).map(({ locator }) => locator.relativePath)).toEqual(paths);
       expect([bundle.selected[0].role, bundle.selected.at(-1).role === 'note']).toEqual(['note', false]);
 
       const small = await ask({ files: ['src/loans/renew.ts'], budget: 1200 });
       expect(small.estimatedTokens).toBeLessThanOrEqual(1200);
-      expect(small.selected[0].locator.relativePath).toBe(paths[0]);
+      expect(small.selected[0].text).toContain('A loan renews itself three times');
       expect(small.notices.map(({ code }) => code)).toContain('notes-omitted');
 
       expect((await ask({ files: ['private.ts'] })).notes.map(({ name }) => name)).toEqual(['CONTEXT.md']);
