@@ -1,5 +1,6 @@
 // Search and context over HTTP, against a plain FTS5 query for any word, measured in the same run.
 // Usage: npm run bench -- search [FILES=2500] [KB_PER_FILE=40]
+// The limits are for the default size, about 50,000 chunks.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';

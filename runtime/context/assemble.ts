@@ -2,20 +2,15 @@ import { LoreError } from '../../objects/errors.ts';
 import type { Build } from '../../objects/kinds/build.ts';
 import type { Objects } from '../../objects/reader.ts';
 import type { Provenance } from '../contracts/common.ts';
-import {
-  type ContextBundle,
-  type ContextRequest,
-  type OmissionReason,
-  PROFILE_NAMES,
-  type TableReference,
-} from '../contracts/context.ts';
+import { type ContextBundle, type ContextRequest, PROFILE_NAMES, type TableReference } from '../contracts/context.ts';
 import type { WorkingFiles } from '../notes/governed-files.ts';
 import type { SearchIndex } from '../projection/search-index.ts';
 import { bestDistinct } from '../search/passages.ts';
 import { parseQuery } from '../search/query.ts';
-import { type Retrieval, retrieve } from '../search/retrieve.ts';
+import { retrieve } from '../search/retrieve.ts';
 import { worthOfTerms } from '../search/snippet.ts';
-import { countOmissions, listOmissions, type Omitted } from './omissions.ts';
+import { Findings } from './findings.ts';
+import { countOmissions, listOmissions } from './omissions.ts';
 import { alternativesAmong, fitting, isReadme, openingsOf } from './orientation.ts';
 import { PROFILES } from './profiles.ts';
 import { renderJson, renderMarkdown } from './render.ts';
@@ -59,37 +54,7 @@ const budgetTooSmall = (budget: number, least: number) =>
     `Ask for at least ${Math.ceil((least + 250) / 100) * 100} tokens.`,
   );
 
-/** The passages that a task finds, sorted by whether they may be quoted. */
-class Findings {
-  readonly retrieval: Retrieval;
-  readonly eligible: number[] = [];
-  readonly superseded: number[] = [];
-  readonly #floor: number;
-
-  constructor({ index, profile }: Brief, retrieval: Retrieval, includeSuperseded = false) {
-    this.retrieval = retrieval;
-    for (const passage of retrieval.passages) {
-      const isBarred = !includeSuperseded && index.catalogue.documentOf(passage).supersededBy.length > 0;
-      (isBarred ? this.superseded : this.eligible).push(passage);
-    }
-    this.#floor = (retrieval.ranking.top(this.eligible, 1)[0]?.score ?? 0) * profile.relevanceFloor;
-  }
-
-  isRelevant = (passage: number): boolean => this.retrieval.ranking.scoreOf(passage) >= this.#floor;
-
-  omitted(selection?: Selection): Omitted {
-    const [archived, superseded] = [new Set(this.retrieval.archived), new Set(this.superseded)];
-    const reasonFor = (passage: number): OmissionReason => {
-      if (archived.has(passage)) return 'archived';
-      if (superseded.has(passage)) return 'superseded';
-      return this.isRelevant(passage) ? (selection?.reasons.get(passage) ?? 'budget') : 'low-relevance';
-    };
-    const all = this.retrieval.passages.concat(this.retrieval.archived);
-    return { passages: all.filter((passage) => !selection?.has(passage)), reasonFor };
-  }
-}
-
-/** Fills an empty bundle with text, in `room` tokens. What the lesser parts leave unused goes to the selection. */
+/** Fills an empty bundle with text, in `room` tokens. What the selection leaves unused goes to the lesser parts. */
 async function fill(sources: ContextSources, brief: Brief, findings: Findings, room: number) {
   const { ranking, filter } = findings.retrieval;
   const depth = Math.min(MAX_CANDIDATES, Math.ceil(room / SMALL_PASSAGE_TOKENS) + brief.profile.alternatives);
@@ -133,8 +98,9 @@ export async function assembleContext(sources: ContextSources, request: ContextR
   const brief: Brief = { index, objects, task, profile, worth, notes: governance?.toQuote ?? [] };
   const findings = new Findings(brief, retrieval, request.includeSuperseded);
   const notices = [...retrieval.notices, ...(governance?.notices ?? [])];
-  if (retrieval.passages.length === 0)
+  if (retrieval.passages.length === 0 && (await sources.tablesOf([])).length === 0) {
     notices.push({ code: 'no-match', message: 'No passage holds a word of the task.' });
+  }
 
   const empty: ContextBundle = {
     ...provenance,

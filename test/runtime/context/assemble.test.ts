@@ -113,3 +113,12 @@ test('source text, titles and paths cannot leave their place in Markdown', async
   const inline = tokens.flatMap(({ children }) => children ?? []).map(({ type }) => type);
   expect(new Set(inline)).toEqual(new Set(['text', 'code_inline']));
 });
+
+test('a task that names only a value in a table gets that table, and is not told that nothing matches', async () => {
+  const rows = Array.from({ length: 300 }, (_, at) => `${at === 150 ? 'grommet' : `part${at}`},${at}\n`).join('');
+  const runtime = await runtimeOf({ 'stock.csv': `item,count\n${rows}` });
+  const bundle = await runtime.contextForTask({ task: 'grommet' });
+  expect(bundle.tables[0].sampleRows).toContainEqual(['grommet', 150]);
+  expect(bundle.notices).toBeUndefined();
+  expect((await runtime.contextForTask({ task: 'xylophone' })).notices).toMatchObject([{ code: 'no-match' }]);
+});
