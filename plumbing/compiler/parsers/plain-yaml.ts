@@ -16,7 +16,7 @@ const ITEM = /^- +/;
 const QUOTED = /^(?:"([^"\\]*)"|'([^']*)')/;
 const PLAIN_START = /^[\w./\u00a1-\ufefe]/;
 const PLAIN_END = { block: / #|:(?: |$)|$/, flow: / #|:(?:[ ,[\]{}]|$)|[,[\]{}]|$/ };
-const OTHER_SCALAR = /^(?:null|true|false|\.inf|\.nan|0[xo][\da-f]+|[\d.]+(?:e[-+]?\d+)?)$/i;
+const OTHER_SCALAR = /^(?:null|true|false|\.inf|\.nan|0[xo][\da-f]+|\.*\d[\d.]*(?:e[-+]?\d+)?)$/i;
 
 function scalarOf(text: string): Json {
   if (text === 'true' || text === 'false') return text === 'true';

@@ -53,3 +53,7 @@ test('whatever it reads, the yaml package reads the same', () => {
   );
   expect(read).toBeGreaterThan(300);
 }, 120_000);
+
+test('a source of dots is plain text, so the settings that `lore init` writes need no YAML package', () => {
+  expect(readPlainYaml('version: 1\nsources:\n  - .\n  - ..\n')).toEqual({ version: 1, sources: ['.', '..'] });
+});
