@@ -28,6 +28,7 @@ export interface CompileReport {
   /** These are tried again next time. */
   skipped: { path: string; reason: string }[];
   removed: string[];
+  shortened: string[];
   unchanged: number;
   /** Each file that was written or deleted, in order. */
   changes: FileChange[];
@@ -83,13 +84,14 @@ export async function compileWiki(
   const start = await WikiFiles.read(folder, sources);
   const plan = await planCompile(sources, start.record(), config.wiki, options.force);
   const endpoint = new Endpoint(model, options);
-  const { removed, unchanged } = plan;
+  const { removed, shortened, unchanged } = plan;
   const changes = start.save(start.draft(), plan.settled);
   const report: CompileReport = {
     compiled: [],
     unused: [],
     skipped: [],
     removed,
+    shortened,
     unchanged,
     changes,
     kept: [],

@@ -22,6 +22,8 @@ export interface CompilePlan {
   /** The record without the files that are gone, and with those that have changed but need no model. */
   settled: CompileRecord;
   removed: string[];
+  /** Files that only lost passages, which leaves nothing to send. */
+  shortened: string[];
   unchanged: number;
 }
 
@@ -72,6 +74,7 @@ export async function planCompile(
   const removed = [...record.keys()].filter((path) => !settled.has(path));
   const instructions = estimateTokens(CONCEPT_INSTRUCTIONS + OPERATION_INSTRUCTIONS);
   const changed: ChangedSource[] = [];
+  const shortened: string[] = [];
   let unchanged = 0;
 
   for (const [path, { artifact }] of sources.entries) {
@@ -85,7 +88,9 @@ export async function planCompile(
     const passages = await sources.passagesOf(path, (chunk) => !seen.has(chunk));
     if (passages.length === 0) {
       settled.set(path, compiled);
-      unchanged++;
+      const current = new Set(compiled.chunks);
+      if (record.get(path)?.chunks.some((chunk) => !current.has(chunk))) shortened.push(path);
+      else unchanged++;
       continue;
     }
     const batches = inBatches(passages, config);
@@ -95,5 +100,5 @@ export async function planCompile(
       estimatedTokens: batches.length * instructions + 2 * tokensOfPassages(passages),
     });
   }
-  return { changed, settled, removed, unchanged };
+  return { changed, settled, removed, shortened, unchanged };
 }

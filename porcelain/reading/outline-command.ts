@@ -9,6 +9,7 @@ export default defineCommand({
   async run(input, context) {
     const { runtime } = await openBuild(context, input.text('build'));
     const outline = await runtime.outline({ path: input.argument(0) });
+    if (outline.modelWritten) context.note('This source is model-written.');
     const lines = outline.headings.map(({ title, depth, locator }) =>
       `${'  '.repeat(Math.max(0, depth - 1))}${title}  ${context.style.dim(positionOf(locator))}`.trimEnd(),
     );

@@ -36,6 +36,7 @@ export default defineCommand({
     };
     const { runtime } = await openBuild(context, input.text('build'));
     const source = await runtime.readSource(request);
+    if (source.modelWritten) context.note('This source is model-written.');
     return { json: source, human: source.text };
   },
 });

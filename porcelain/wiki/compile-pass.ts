@@ -52,13 +52,14 @@ export async function previewPass(context: Context, force: boolean): Promise<Out
   });
 }
 
-function remarks({ style }: Context, { kept, unused, skipped, removed, stopped }: CompileReport): string[] {
+function remarks({ style }: Context, { kept, unused, skipped, removed, shortened, stopped }: CompileReport): string[] {
+  const gone = [...removed, ...shortened.map((path) => `part of ${path}`)];
   return [
     ...kept.map(({ path, text }) => `Kept a person's line in ${path}: ${text.slice(0, 80)}`),
     ...(unused.length > 0 ? [`The model changed no article for ${someOf(unused)}.`] : []),
     ...skipped.map(({ path, reason }) => `${style.yellow('Skipped')} ${path}, to be tried next time: ${reason}.`),
-    ...(removed.length > 0
-      ? [`Gone from the sources: ${someOf(removed)}. \`lore wiki lint\` finds any line that rests on them.`]
+    ...(gone.length > 0
+      ? [`Gone from the sources: ${someOf(gone)}. \`lore wiki lint\` finds any line that rests on them.`]
       : []),
     ...(stopped
       ? [`${style.red('Stopped:')} ${stopped.message}`, `${stopped.remediation} ${style.dim(`(${stopped.code})`)}`]

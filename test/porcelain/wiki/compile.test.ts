@@ -64,6 +64,8 @@ test('writes cited articles and builds them; then a second run, a rename and a c
   });
   expect(project.lore('ls-tree', '-r', 'active')).not.toContain('.json');
   expect(project.lore('search', 'refund window')).toContain('model-written');
+  expect(project.run(['read', ARTICLE, '--lines', '12']).stderr).toContain('model-written');
+  expect(project.json('cat-object', source.id.slice(0, 12))).toMatchObject({ text: source.text });
 
   sent(project);
   expect(await project.wiki('compile')).toMatchObject({ status: 0, buildId: first.buildId, files: [], unchanged: 2 });

@@ -37,6 +37,13 @@ test('lint names each line that rests on what is gone, and each broken link, orp
   ]);
 });
 
+test('a passage that is deleted, or a source that gives nothing, is reported', async () => {
+  const project = await wikiProject({ 'a.md': '# One\n\nFirst.\n\n# Two\n\nSecond.\n' });
+  expect((await project.wiki('compile')).unused).toEqual(['a.md']);
+  project.write({ 'a.md': '# Two\n\nSecond.\n' });
+  expect(await project.wiki('compile')).toMatchObject({ shortened: ['a.md'], unchanged: 0, usage: { calls: 0 } });
+});
+
 test('index --repair remakes every generated file, so that nothing is sent again', async () => {
   const project = await compiled();
   const whole = read(project, 'wiki/apples.md');
