@@ -7,12 +7,14 @@ import { configSchema } from '../plumbing/compiler/config.ts';
 import { lockfileSchema } from '../plumbing/compiler/lockfile.ts';
 import { describeBuild } from '../plumbing/compiler/tally.ts';
 import { manifestSchema } from '../plumbing/exchange/archive/format.ts';
+import { receiptSchema as deployReceiptSchema } from '../porcelain/deploy/receipts.ts';
 import { planSchema } from '../porcelain/lifecycle/plan.ts';
 import { jsonSchemaOf } from '../runtime/api/json-schema.ts';
 import { suiteSchema } from '../runtime/contracts/tests.ts';
 
 const SCHEMAS = {
   config: configSchema,
+  'deploy-receipt': deployReceiptSchema,
   lock: lockfileSchema,
   manifest: manifestSchema,
   plan: planSchema,

@@ -167,7 +167,7 @@ export default defineCommand({
         input.text('account') ?? known?.accountId ?? (context.env.CLOUDFLARE_ACCOUNT_ID || undefined);
       const accountId = await chooseAccount(client, local ? undefined : givenAccount);
       const names = { accountId, ...resourcesWanted };
-      const survey = await surveyAccount(client, names, project);
+      const survey = await surveyAccount(client, names, project, known?.databaseId);
       const keptUrl = known?.worker === names.worker && known.accountId === accountId ? known.url : undefined;
       const url = givenUrl?.replace(/\/+$/, '') ?? keptUrl ?? (local ? LOCAL_URL : await workersDevUrl(client, names));
       context.note(

@@ -6,9 +6,15 @@ export const COMPATIBILITY_DATE = '2026-12-01';
 
 const namedSchema = z.object({ id: z.string(), name: z.string() });
 const databaseSchema = z.object({ uuid: z.string(), name: z.string() });
-const settingsSchema = z.object({
-  bindings: z.nullish(z.array(z.object({ name: z.string(), type: z.string() }))),
+const optionalText = z.nullish(z.string());
+/** Older replies give a database as `id`. */
+const bindingSchema = z.object({
+  name: z.string(),
+  id: optionalText,
+  database_id: optionalText,
+  bucket_name: optionalText,
 });
+const settingsSchema = z.object({ bindings: z.nullish(z.array(bindingSchema)) });
 
 export interface Resources {
   accountId: string;
@@ -77,11 +83,15 @@ export class Account {
     return this.#delete(`/r2/buckets/${name}`);
   }
 
-  /** The names of a Worker's bindings, or nothing if there is no such Worker. */
-  async workerBindings(name: string): Promise<string[] | undefined> {
+  /** What a Worker is bound to as Lorepack binds it, or nothing if there is no such Worker. */
+  async workerStorage(name: string) {
     const path = `/workers/scripts/${name}/settings`;
     const settings = await ifFound(this.#call({ method: 'GET', path }, settingsSchema));
-    return settings && (settings.bindings ?? []).map((binding) => binding.name);
+    if (!settings) return undefined;
+    const [database, bucket] = ['LORE_DATABASE', 'LORE_BUCKET'].map((wanted) =>
+      settings.bindings?.find((binding) => binding.name === wanted),
+    );
+    return { databaseId: database?.database_id ?? database?.id, bucket: bucket?.bucket_name };
   }
 
   async uploadWorker({ worker, databaseId, bucket }: Resources, script: string): Promise<void> {

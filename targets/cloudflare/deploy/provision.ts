@@ -21,27 +21,40 @@ export interface Survey {
 const taken = (message: string, flag: string) =>
   new LoreError('LORE_E_INVALID_ARGUMENT', message, `Choose another name with ${flag}. Nothing was changed.`);
 
-/** Only reads. It refuses to adopt a Worker that is not Lorepack's, or a database that serves another project. */
-export async function surveyAccount(client: ApiClient, names: ResourceNames, project: string): Promise<Survey> {
+async function refuseOthersDatabase(database: RemoteDatabase, name: string, project: string): Promise<void> {
+  const [tables = []] = await database.read([{ sql: "SELECT 1 FROM sqlite_master WHERE name = 'lore_target'" }]);
+  if (tables.length === 0) return;
+  const [[row] = []] = await database.read([{ sql: 'SELECT * FROM lore_target' }]);
+  refuseNewerTarget(row?.format);
+  if (row && row.project !== project) {
+    throw taken(`The database ${name} serves the project "${row.project}", not "${project}".`, '--database');
+  }
+}
+
+/**
+ * Only reads. It refuses to adopt a Worker or a database that serves anything else.
+ * `ownDatabaseId` is the database that the target had before, which is its own whatever the project is called now.
+ */
+export async function surveyAccount(
+  client: ApiClient,
+  names: ResourceNames,
+  project: string,
+  ownDatabaseId?: string,
+): Promise<Survey> {
   const account = new Account(client, names.accountId);
-  const bindings = await account.workerBindings(names.worker);
-  if (bindings && !bindings.includes('LORE_DATABASE')) {
-    throw taken(`The account has a Worker named ${names.worker} that is not Lorepack's.`, '--worker');
-  }
   const databaseId = await account.findDatabase(names.database);
-  if (databaseId !== undefined) {
-    const database = new RemoteDatabase(client, names.accountId, databaseId);
-    const [tables = []] = await database.read([{ sql: "SELECT 1 FROM sqlite_master WHERE name = 'lore_target'" }]);
-    const [[row] = []] = await database.read(tables.map(() => ({ sql: 'SELECT * FROM lore_target' })));
-    refuseNewerTarget(row?.format);
-    if (row && row.project !== project) {
-      throw taken(
-        `The database ${names.database} serves the project "${row.project}", not "${project}".`,
-        '--database',
-      );
-    }
+  if (databaseId !== undefined && databaseId !== ownDatabaseId) {
+    await refuseOthersDatabase(new RemoteDatabase(client, names.accountId, databaseId), names.database, project);
   }
-  return { names, databaseId, hasBucket: await account.hasBucket(names.bucket), hasWorker: bindings !== undefined };
+  const bound = await account.workerStorage(names.worker);
+  if (bound && !bound.databaseId) throw taken(`The Worker ${names.worker} exists, and is not Lorepack's.`, '--worker');
+  if (bound && bound.databaseId !== (databaseId ?? ownDatabaseId)) {
+    throw taken(`The Worker ${names.worker} serves another database than ${names.database}.`, '--worker');
+  }
+  if (bound && databaseId !== undefined && bound.bucket !== names.bucket) {
+    throw taken(`The Worker ${names.worker} keeps its builds in the bucket ${bound.bucket}.`, '--bucket');
+  }
+  return { names, databaseId, hasBucket: await account.hasBucket(names.bucket), hasWorker: bound !== undefined };
 }
 
 /** Rejects unless D1 runs what a slot needs. Nothing is stored. */

@@ -1,6 +1,5 @@
 import * as z from 'zod/mini';
-import type { SqlRow } from '../../../runtime/projection/sql.ts';
-import type { D1Database, D1Statement } from '../worker/bindings.ts';
+import type { SqlRow, Statement } from '../../../runtime/projection/sql.ts';
 
 /** A local account has room for one of each resource. */
 export const inventorySchema = z.object({
@@ -22,10 +21,11 @@ export const inventorySchema = z.object({
 });
 export type Inventory = z.infer<typeof inventorySchema>;
 
-export interface LocalDatabase extends D1Database {
-  batch(
-    statements: D1Statement[],
-  ): Promise<{ results: SqlRow[]; meta: { rows_written: number; size_after: number } }[]>;
+/** Both reject with D1's message. */
+export interface LocalDatabase {
+  query(statements: Statement[]): Promise<{ results: SqlRow[]; meta: { rows_written: number; size_after: number } }[]>;
+  /** The names of the columns come first. */
+  raw(statement: Statement): Promise<unknown[][]>;
 }
 
 export interface LocalBucket {

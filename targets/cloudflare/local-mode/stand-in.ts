@@ -94,9 +94,7 @@ function databaseRoutes({ platform, tier = 'paid', now = Date.now }: StandInOpti
       const statements = 'batch' in query ? query.batch : [query];
       statements.forEach(checkStatement);
       checkAllowance();
-      const results = await database.batch(
-        statements.map(({ sql, params = [] }) => database.prepare(sql).bind(...params)),
-      );
+      const results = await database.query(statements);
       for (const { meta } of results)
         Object.assign(usage, { rows: usage.rows + meta.rows_written, bytes: meta.size_after });
       return success(results);
@@ -105,10 +103,7 @@ function databaseRoutes({ platform, tier = 'paid', now = Date.now }: StandInOpti
       const database = await found(context);
       const { sql, params = [] } = statementSchema.parse(await context.req.json());
       checkStatement({ sql, params });
-      const [columns, ...rows] = await database
-        .prepare(sql)
-        .bind(...params)
-        .raw({ columnNames: true });
+      const [columns, ...rows] = await database.raw({ sql, params });
       return success([{ success: true, results: { columns, rows } }]);
     });
 }

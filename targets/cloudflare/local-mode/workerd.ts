@@ -11,12 +11,25 @@ import { type Inventory, inventorySchema, type LocalBucket, type LocalDatabase, 
 interface Miniflare {
   readonly ready: Promise<URL>;
   setOptions(options: object): Promise<void>;
-  getD1Database(binding: string, worker: string): Promise<LocalDatabase>;
+  getWorker(name: string): Promise<{ fetch(url: string, init: RequestInit): Promise<Response> }>;
   getR2Bucket(binding: string, worker: string): Promise<LocalBucket>;
   dispose(): Promise<void>;
 }
 
 const NO_WORKER = 'export default { fetch: () => new Response("There is no Worker here.", { status: 404 }) };';
+
+/** Runs a whole batch in one request. Miniflare's own proxy for D1 makes two blocking trips for each statement. */
+const STORAGE_WORKER = `export default {
+  async fetch(request, { DATABASE }) {
+    const { statements, isRaw } = await request.json();
+    try {
+      const bound = statements.map(({ sql, params = [] }) => DATABASE.prepare(sql).bind(...params));
+      return Response.json(await (isRaw ? bound[0].raw({ columnNames: true }) : DATABASE.batch(bound)));
+    } catch (error) {
+      return new Response(error.message, { status: 400 });
+    }
+  },
+};`;
 
 function workerOptions(name: string, script: string, compatibilityDate: string, env: object, modulesRoot: string) {
   const manifest = {
@@ -27,7 +40,7 @@ function workerOptions(name: string, script: string, compatibilityDate: string, 
   return { config: { name, compatibilityDate, manifest, env, exports: {} } };
 }
 
-/** The first Worker takes the requests. The second only lends its bindings to the stand-in. */
+/** The first Worker takes the requests. The second is reached only by the stand-in. */
 function optionsOf({ database, bucket, worker }: Inventory, folder: string, port: number) {
   const bindings = (worker?.bindings ?? []).map((binding) => [
     binding.name,
@@ -50,7 +63,7 @@ function optionsOf({ database, bucket, worker }: Inventory, folder: string, port
     handleStructuredLogs: ({ message }: { message: string }) => process.stderr.write(`${message}\n`),
     workers: [
       workerOptions('public', script, compatibilityDate, Object.fromEntries(bindings), folder),
-      workerOptions('storage', NO_WORKER, COMPATIBILITY_DATE, storage, folder),
+      workerOptions('storage', STORAGE_WORKER, COMPATIBILITY_DATE, storage, folder),
     ],
   };
 }
@@ -97,8 +110,18 @@ export class Workerd implements Platform {
     this.inventory = inventory;
   }
 
-  database(): Promise<LocalDatabase> {
-    return this.#miniflare.getD1Database('DATABASE', 'storage');
+  async database(): Promise<LocalDatabase> {
+    const storage = await this.#miniflare.getWorker('storage');
+    async function run(request: object) {
+      const response = await storage.fetch('http://storage', { method: 'POST', body: JSON.stringify(request) });
+      const text = await response.text();
+      if (!response.ok) throw new Error(text);
+      return JSON.parse(text);
+    }
+    return {
+      query: (statements) => run({ statements }),
+      raw: (statement) => run({ statements: [statement], isRaw: true }),
+    };
   }
 
   bucket(): Promise<LocalBucket> {

@@ -93,7 +93,10 @@ export async function memoryPlatform() {
     r2,
     url: 'http://127.0.0.1:8787',
     inventory: {},
-    database: async () => d1,
+    database: async () => ({
+      query: (statements) => d1.batch(statements.map(({ sql, params = [] }) => ({ sql, params }))),
+      raw: ({ sql }) => d1.prepare(sql).raw(),
+    }),
     bucket: async () => r2,
     async change(inventory) {
       platform.inventory = inventory;

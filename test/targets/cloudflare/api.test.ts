@@ -127,8 +127,10 @@ describe('setting up', () => {
     await expect(surveyAccount(client(), names, 'other')).rejects.toThrow(/serves the project "test"/);
   });
 
-  test("never replaces a Worker that is not Lorepack's", async () => {
+  test('never replaces a Worker that serves something else', async () => {
     const { client, names, platform } = await testTarget(await memoryPlatform());
+    await expect(surveyAccount(client(), { ...names, database: 'other' }, 'test')).rejects.toThrow(/another database/);
+    await expect(surveyAccount(client(), { ...names, bucket: 'other' }, 'test')).rejects.toThrow(/keeps its builds/);
     platform.inventory.worker.bindings = [];
     await expect(surveyAccount(client(), names, 'test')).rejects.toThrow(/not Lorepack's/);
   });

@@ -93,8 +93,8 @@ export function runtimeContract(open) {
     ]);
     expect(await query('SELECT id FROM orders WHERE id < 0')).toMatchObject({ columns: ['id'], rows: [] });
     expect(await query('SELECT * FROM orders')).toMatchObject({ truncated: true, truncatedBy: 'rows' });
-    const wide = await query("SELECT printf('%.900000c', 'x') FROM orders LIMIT 200");
-    expect([wide.truncatedBy, wide.rows.length]).toEqual(['bytes', 4]);
+    const wide = await query("SELECT printf('%.90000c', 'x') FROM orders LIMIT 200");
+    expect([wide.truncatedBy, wide.rows.length]).toEqual(['bytes', 44]);
 
     const codeOf = async (sql) => (await query(sql)).error?.code;
     for (const sql of [

@@ -103,6 +103,18 @@ export function deployScenarios(openPlatform) {
     expect((await target.call('/v1/search', { query: queries[2] })).body.hits).toHaveLength(10);
   });
 
+  test('of two deploys at once, one wins whole and the other changes nothing', async () => {
+    const target = await targetWithVersions(await openPlatform(), 3);
+    const builds = [await target.store.build(versionOf(4)), await target.store.build(versionOf(5))];
+    const outcomes = await Promise.allSettled(
+      builds.map((build, at) => target.deploy(build, { operation: `deploy-${at}` })),
+    );
+    const winner = outcomes.findIndex(({ status }) => status === 'fulfilled');
+    expect(outcomes[1 - winner].reason.code).toMatch(/LORE_E_(?:REF_CONFLICT|LOCK_HELD)/);
+    await target.expectServing(builds[winner], checksOf(4 + winner));
+    expect((await target.state()).stack[1]).toBe(target.builds[3].id);
+  });
+
   test('a purge leaves no trace of a file in the bucket or the database', async () => {
     const target = await testTarget(await openPlatform());
     await target.deploy(
@@ -171,18 +183,6 @@ export function faultScenarios(openPlatform, faults) {
       }
     },
   );
-
-  test('of two deploys at once, one wins whole and the other changes nothing', async () => {
-    const target = await targetWithVersions(await openPlatform(), 3);
-    const builds = [await target.store.build(versionOf(4)), await target.store.build(versionOf(5))];
-    const outcomes = await Promise.allSettled(
-      builds.map((build, at) => target.deploy(build, { operation: `deploy-${at}` })),
-    );
-    const winner = outcomes.findIndex(({ status }) => status === 'fulfilled');
-    expect(outcomes[1 - winner].reason.code).toMatch(/LORE_E_(?:REF_CONFLICT|LOCK_HELD)/);
-    await target.expectServing(builds[winner], checksOf(4 + winner));
-    expect((await target.state()).stack[1]).toBe(target.builds[3].id);
-  });
 }
 
 export const isSlotWrite = async (request) => (await request.clone().text()).includes('INSERT OR REPLACE INTO lore_s');
