@@ -6,8 +6,9 @@ import { columns, formatBytes } from '../../plumbing/command/wording.ts';
 import { freshnessOf } from '../../plumbing/freshness.ts';
 import type { SourceState } from '../../runtime/contracts/common.ts';
 import { ask } from '../../targets/cloudflare/deploy/activate.ts';
-import { digestOf, TARGET_CAPABILITIES } from '../../targets/cloudflare/deploy/plan.ts';
+import { digestOf } from '../../targets/cloudflare/deploy/plan.ts';
 import { readState, type TargetState } from '../../targets/cloudflare/deploy/state.ts';
+import { TARGET_CAPABILITIES } from '../../targets/cloudflare/limits.ts';
 import { workerScript } from '../../targets/cloudflare/worker-script.ts';
 import { block } from '../history/render-diff.ts';
 import { withTarget } from './open-target.ts';
@@ -72,6 +73,7 @@ export function statusOnTarget(
       ['Build', active ? `${style.bold(shortBuildId(active))}, since ${state.activatedAt}` : 'none; run `lore deploy`'],
       active && ['Sources', SOURCES[status.sourceState]],
       ['Endpoint', status.endpoint + (status.endpointFault ? `; ${style.red(status.endpointFault)}` : '')],
+      record.local && ['', `it answers while \`lore target serve ${record.name}\` runs`],
       ['Database', formatBytes(status.databaseBytes)],
       !status.workerIsCurrent && ['Worker', 'is of another version of Lorepack; the next deploy replaces it'],
       status.busyWith && ['Busy', `with ${status.busyWith}`],

@@ -28,7 +28,7 @@ export async function describeBuild(open: OpenBuild, history: ServedHistory, win
     name: build.name,
     active: open.active,
     pinned: open.pinned,
-    capabilities: build.capabilities,
+    capabilities: build.capabilities.filter((capability) => open.capabilities?.includes(capability) ?? true),
     counts: build.counts,
     recentBuilds: listBuilds(history, { limit: RECENT_BUILDS }).builds,
     warnings: items,

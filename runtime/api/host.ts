@@ -1,3 +1,4 @@
+import type { Capability } from '../../objects/kinds/build.ts';
 import type { Link } from '../../objects/link.ts';
 import type { Objects } from '../../objects/reader.ts';
 import type { SourceState } from '../contracts/common.ts';
@@ -13,6 +14,8 @@ export interface OpenBuild {
   active: boolean;
   /** It is active by a rollback or an explicit activation, so edits to the sources do not replace it. */
   pinned: boolean;
+  /** What the target can do, where that is not all that a build may have. */
+  capabilities?: Capability[] | undefined;
   /** Added to every result of this build. */
   notices?: Notice[] | undefined;
 }

@@ -1,3 +1,7 @@
+import type { Capability } from '../../objects/kinds/build.ts';
+
+export const TARGET_CAPABILITIES: Capability[] = ['lexical-search', 'structured-context', 'table-query'];
+
 /** Cloudflare's documented limits, as of December 2026. Local mode enforces only some of them. */
 export const LIMITS = {
   columns: 100,

@@ -93,7 +93,7 @@ async function checkServed(endpoint: Endpoint, { build, probe: token }: Activate
 export async function confirm(target: Target, activated: Activated, sample: Sample | undefined, watch: Watch) {
   const { endpoint, database } = target;
   for (let attempt = 0; ; attempt++) {
-    watch.progress?.('Confirming', attempt);
+    watch.progress?.('Confirming', 0, 1);
     try {
       return await checkServed(endpoint, activated, sample);
     } catch (error) {

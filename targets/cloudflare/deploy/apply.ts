@@ -81,7 +81,7 @@ export async function applyPlan(target: Target, plan: DeployPlan, options: Apply
   async function stage(lease: Lease): Promise<[Activated, Verification]> {
     await uploadPacks(target, lease, plan.newPacks, true, options);
     await lease.write(plan.writes, (done, total) => progress?.('Materialising', done, total));
-    progress?.('Verifying', 0);
+    progress?.('Verifying', 0, 1);
     const verification = await verify(target, plan, lease, sample, options.tests);
     if (summary.updatesWorker) {
       await lease.write([recordWorker('unknown')]);

@@ -3,7 +3,7 @@ import type { Capability } from '../../../objects/kinds/build.ts';
 import { buildIdOf, buildLink, type Link } from '../../../objects/link.ts';
 import { sha256 } from '../../../objects/store/hash.ts';
 import type { FileChange } from '../../../objects/tree-diff.ts';
-import { type Breach, TIER_LIMITS, utf8Length } from '../limits.ts';
+import { type Breach, TARGET_CAPABILITIES, TIER_LIMITS, utf8Length } from '../limits.ts';
 import { objectsInPack, type Pack, type PackIndex } from '../storage/pack.ts';
 import { targetMoved } from './lease.ts';
 import { listPack, packMissing } from './packs.ts';
@@ -13,8 +13,6 @@ import { chooseSlot, createSlot, dropOtherSlots, emptySlot, sealSlot } from './s
 import { readState, type TargetState } from './state.ts';
 import type { Supply, Target, Watch } from './target.ts';
 import { bytesOf, callsOf, type Write } from './writes.ts';
-
-export const TARGET_CAPABILITIES: Capability[] = ['lexical-search', 'structured-context', 'table-query'];
 
 /** The lease, the smoke checks, the record of the build, and the activation. */
 const FIXED_CALLS = 14;

@@ -33,7 +33,7 @@ const PACK_BYTES = 8 * 1024 * 1024;
 const PACK_OBJECTS = 20_000;
 
 /** What is read together shares blocks: listing files reads no structure, and an outline reads no text. */
-const LANES: Record<Kind, number> = { build: 0, tree: 0, artifact: 0, table: 0, node: 1, chunk: 2, rows: 2, blob: 2 };
+const LANES: Record<Kind, number> = { build: 0, tree: 0, artifact: 0, table: 0, node: 1, chunk: 2, rows: 3, blob: 4 };
 
 export const packIndexIn = (row: SqlRow): PackIndex => ({
   key: textIn(row, 'key'),

@@ -10,6 +10,7 @@ import type { Sql, SqlRow } from '../../../runtime/projection/sql.ts';
 import { createApp } from '../../../runtime/rest/app.ts';
 import { createRuntime } from '../../../runtime/runtime.ts';
 import type { QueryEngine } from '../../../runtime/tables/sql/engine.ts';
+import { TARGET_CAPABILITIES } from '../limits.ts';
 import { d1Engine } from '../storage/query-engine.ts';
 import { refuseNewerTarget, slotPrefix } from '../storage/schema.ts';
 import { type Bindings, rawOver, sqlOver } from './bindings.ts';
@@ -52,7 +53,15 @@ class ActiveBuild implements Host {
       engine: this.#engine,
       withIndex: (work) => inSlot(pointer, async (prefix) => work(await this.#indexOf(pointer, build, prefix))),
     });
-    return { link: build, objects, runtime, sourceState: 'unknown', active: true, pinned: false };
+    return {
+      link: build,
+      objects,
+      runtime,
+      sourceState: 'unknown',
+      capabilities: TARGET_CAPABILITIES,
+      active: true,
+      pinned: false,
+    };
   }
 
   async #pointer(): Promise<SqlRow> {

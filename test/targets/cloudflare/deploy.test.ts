@@ -250,6 +250,15 @@ describe('the Worker', () => {
     }
   });
 
+  test('does not claim a capability that it lacks', async () => {
+    const target = await testTarget(await memoryPlatform());
+    const build = await target.store.objects.read(await target.store.build({ 'a.md': '# A\n' }));
+    await target.deploy(
+      target.store.writer.write({ ...build, capabilities: [...build.capabilities, 'semantic-search'] }),
+    );
+    expect((await target.call('/v1/build')).body.capabilities).toEqual(build.capabilities);
+  });
+
   test('reports a damaged pack, and never serves it', async () => {
     const target = await withVersions(1);
     for (const bytes of target.platform.r2.objects.values()) bytes[40] ^= 1;
