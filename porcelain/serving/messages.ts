@@ -30,7 +30,7 @@ export function narrate(builder: Builder, context: Context, before?: Report): vo
       context.note(`Activated ${shortBuildId(build)}: ${describeWork(built)}.`);
       for (const warning of built.warnings) if (!warned.has(warning)) context.note(`Warning: ${warning}`);
       for (const warning of built.warnings) warned.add(warning);
-    } else if (failed && !failure) context.note('The failure is over.');
+    } else if (failed && !failure) context.note('The sources build again.');
     if (failure && failure.message !== failed) context.note(describeFailedBuild({ build, failure }));
     failed = failure?.message;
   });

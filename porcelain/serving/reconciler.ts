@@ -5,6 +5,7 @@ import { Link } from '../../objects/link.ts';
 import { CONFIG_FILE } from '../../plumbing/compiler/config.ts';
 import { freshnessOf } from '../../plumbing/freshness.ts';
 import type { Repository } from '../../plumbing/repository.ts';
+import { envelopeWarning } from '../../plumbing/seal-tree.ts';
 import type { Task } from '../../plumbing/task.ts';
 import type { SourceState } from '../../runtime/contracts/common.ts';
 import { buildProject } from '../lifecycle/build.ts';
@@ -40,6 +41,8 @@ export class Reconciler {
   readonly #repository: Repository;
   readonly #options: Task & BuildSettings;
   #last: Report | undefined;
+  /** That warning gives counts, so it would read as new after each edit. */
+  #hasSaidLarge = false;
 
   constructor(repository: Repository, options: Task & BuildSettings) {
     this.#repository = repository;
@@ -90,7 +93,8 @@ export class Reconciler {
     const { link, build, state, parsed, durationMs } = result;
     const reused = Math.max(0, build.counts.artifacts - parsed);
     if (state === 'pinned') return this.#reconcile(undefined);
-    const warnings = buildWarnings(result, this.#options.allowLarge);
+    const warnings = buildWarnings(result, this.#options.allowLarge || this.#hasSaidLarge);
+    this.#hasSaidLarge ||= state === 'activated' && envelopeWarning(build) !== undefined;
     return {
       build: link.id,
       sourceState: 'clean',
