@@ -44,6 +44,15 @@ test('where nobody waits on the build, a failure or a faulty file only warns', a
   expect(notes).toEqual([expect.stringContaining('fails 1 of 1 test'), expect.stringContaining('no tests were run')]);
 });
 
+test('lore dev serves a build that fails a test, and warns', async () => {
+  const { start, json } = projectWith({ ...refunds('nine'), 'lore.test.yaml': SUITE });
+  const { output, child, ended } = start(['dev', '--port', '0', '--json']);
+  await expect.poll(() => output.stdout, { timeout: 100_000 }).toContain('\n');
+  child.kill();
+  expect((await ended).stderr).toContain('fails 1 of 1 test');
+  expect(JSON.parse(output.stdout.split('\n')[0]).buildId).toBe(json('status').buildId);
+});
+
 test('bisect, blame, log and diff agree on the build that broke an answer', () => {
   const { json, write, run } = projectWith();
   const steps = [{ 'a.md': 'a' }, refunds('five'), refunds('nine'), { 'a.md': 'b' }, { 'a.md': 'c' }];

@@ -49,7 +49,7 @@ test('a patched projection gives the hits, order and scores of a fresh one', asy
     { numRuns: 20 },
   );
   expect(patches).toBeGreaterThan(10);
-}, 60_000);
+});
 
 test('common words are pruned by what the build holds, not by what the slot once held', async () => {
   const store = memoryStore();
@@ -64,4 +64,4 @@ test('common words are pruned by what the build holds, not by what the slot once
     expect(await answers(patched.runtime(build))).toEqual(await answers(scratchSlots(store.objects).runtime(build)));
     expect((await patched.runtime(build).search({ query: 'card' })).hits).toHaveLength(10);
   }
-}, 60_000);
+});
