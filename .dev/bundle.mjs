@@ -1,7 +1,8 @@
-// Bundles the package into dist/: one flat folder, in which each command and parser loads only when it is used.
+// Bundles the package into dist/: the command, the library with the scripts of threads and child processes, and the Worker.
 import fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { build } from 'esbuild';
+import { bundleCommand } from './bundle-command.mjs';
 import { writeDeclarations } from './declarations.mjs';
 
 export const ROOT = dirname(import.meta.dirname);
@@ -10,7 +11,6 @@ const INPUTS = ['objects', 'runtime', 'targets', 'plumbing', 'porcelain', '.dev'
 
 /** Scripts that are started by their path. Each keeps its name, so a module finds one beside itself. */
 const ENTRIES = [
-  'porcelain/lore.ts',
   'porcelain/lorepack.ts',
   'runtime/sdk/sdk.ts',
   'porcelain/serving/builder-thread.ts',
@@ -18,6 +18,17 @@ const ENTRIES = [
   'plumbing/exchange/inspection/inspect-worker.ts',
   'targets/local/sql/sql-child.ts',
 ];
+
+const FOR_NODE = {
+  absWorkingDir: ROOT,
+  bundle: true,
+  platform: 'node',
+  target: 'node24',
+  mainFields: ['module', 'main'],
+  minifySyntax: true,
+  minifyWhitespace: true,
+  logLevel: 'warning',
+};
 
 /** Bundled CommonJS libraries call `require` for Node's own modules. */
 const REQUIRE = 'const require = (name) => process.getBuiltinModule(name);';
@@ -50,21 +61,15 @@ const bundleWorker = () =>
 export async function bundle() {
   fs.rmSync(DIST, { recursive: true, force: true });
   await build({
-    absWorkingDir: ROOT,
+    ...FOR_NODE,
     entryPoints: ENTRIES.map((path) => ({ in: path, out: basename(path, '.ts') })),
     outdir: DIST,
-    bundle: true,
     splitting: true,
     format: 'esm',
-    platform: 'node',
-    target: 'node24',
-    mainFields: ['module', 'main'],
-    minifySyntax: true,
-    minifyWhitespace: true,
     banner: { js: REQUIRE },
-    logLevel: 'warning',
     plugins: [withoutCanvas],
   });
+  await bundleCommand(FOR_NODE, DIST);
   await bundleWorker();
   fs.cpSync(join(ROOT, 'node_modules', 'pdfjs-dist', 'cmaps'), join(DIST, 'cmaps'), { recursive: true });
   writeDeclarations(ROOT, join(DIST, 'types'));

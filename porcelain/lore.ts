@@ -7,7 +7,10 @@ if (refusal) {
   if (process.argv.includes('--json')) console.log(JSON.stringify({ error: refusal }));
   else console.error(`${refusal.message} ${refusal.remediation}`);
   process.exitCode = 3;
+} else if (import.meta.url.endsWith('.ts')) {
+  import('./shell/script.ts');
 } else {
-  process.getBuiltinModule('node:module').enableCompileCache();
-  import('./shell/main.ts').then(({ main }) => main());
+  const words = process.argv.slice(2);
+  const command = words.find((word, at) => /^[a-z][a-z-]*$/.test(word) && words[at - 1] !== '--cwd') ?? 'help';
+  import('./shell/code-cache.ts').then(({ runBundledShell }) => runBundledShell(import.meta, command));
 }

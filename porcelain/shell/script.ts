@@ -19,7 +19,7 @@ function abortOnSignals(): AbortSignal {
 }
 
 /** Runs the command line of this process, and ends the process. */
-export async function main(): Promise<void> {
+async function main(): Promise<void> {
   process.stderr.on('error', () => {});
   process.stdout.on('error', (error) => {
     if (hasCode(error, ...GONE_READER)) process.exit(process.exitCode ?? 0);
@@ -30,3 +30,5 @@ export async function main(): Promise<void> {
   await Promise.all([drained(process.stdout), drained(process.stderr)]);
   process.exit();
 }
+
+void main();

@@ -1,0 +1,81 @@
+// Bundles the `lore` command as one script, in which a module is still evaluated only when it is first imported.
+// One file with cached bytecode starts faster than a hundred ES modules. Large libraries get a script each.
+import { hash } from 'node:crypto';
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+
+/** PDFs are parsed on worker threads, which have a bundle of their own. */
+const WORKER_ONLY = ['pdfjs-dist'];
+
+const LARGE_LIBRARY =
+  /^(@modelcontextprotocol\/\w+|chardet|chokidar|exceljs|iconv-lite|markdown-it|parse5|saxes|sqlite3-parser|toml-eslint-parser|yaml|yauzl)(?:\/|$)/;
+
+const scriptNameOf = (specifier) => LARGE_LIBRARY.exec(specifier)[1].replace('@', '').replace('/', '-');
+
+/** Leaves large libraries to `load`, and notes in `wanted` what each of their scripts must hold. */
+const loadingLibraries = (wanted) => ({
+  name: 'loading-libraries',
+  setup(bundler) {
+    bundler.onResolve({ filter: LARGE_LIBRARY }, ({ path, importer, namespace }) => {
+      if (importer.includes('node_modules')) return undefined;
+      wanted.set(scriptNameOf(path), new Set(wanted.get(scriptNameOf(path))).add(path));
+      return { path, namespace: namespace === 'library' ? 'library-script' : 'library' };
+    });
+    // Going through an ES module gives each importer the library's own default export.
+    bundler.onLoad({ filter: /./, namespace: 'library' }, ({ path }) => ({
+      contents: `export * from "${path}"; export { default } from "${path}";`,
+    }));
+    bundler.onLoad({ filter: /./, namespace: 'library-script' }, ({ path }) => ({
+      contents: `module.exports = { __esModule: true, ...loadScript("${scriptNameOf(path)}")["${path}"] };`,
+    }));
+  },
+});
+
+/** Writes a script in the form that porcelain/shell/code-cache.ts runs. */
+async function writeScript(path, options) {
+  const { outputFiles } = await build({
+    ...options,
+    format: 'iife',
+    globalName: 'exported',
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta': 'importMeta' },
+    minifyIdentifiers: !process.env.LORE_PROFILE,
+    write: false,
+  });
+  const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  const code = outputFiles[0].text.replace(/[\u0080-\uffff]/g, escaped);
+  const wrapped = `(function(require,importMeta,loadScript){"use strict";${code}\nreturn exported})`;
+  fs.writeFileSync(path, `//${hash('sha256', wrapped).slice(0, 32)}\n${wrapped}`);
+}
+
+export async function bundleCommand(options, dist) {
+  const folder = join(dist, 'scripts');
+  fs.mkdirSync(folder);
+  const wanted = new Map();
+  await writeScript(join(folder, 'shell.cjs'), {
+    ...options,
+    entryPoints: ['porcelain/shell/script.ts'],
+    external: WORKER_ONLY,
+    plugins: [loadingLibraries(wanted)],
+  });
+  await Promise.all(
+    [...wanted].map(([name, specifiers]) => {
+      const contents = [...specifiers]
+        .sort()
+        .map((one) => `export * as "${one}" from "${one}";`)
+        .join('');
+      const stdin = { contents, resolveDir: options.absWorkingDir, sourcefile: `${name}.mjs` };
+      return writeScript(join(folder, `${name}.cjs`), { ...options, stdin });
+    }),
+  );
+  await build({
+    ...options,
+    entryPoints: ['porcelain/lore.ts'],
+    outfile: join(dist, 'lore.js'),
+    format: 'esm',
+    // Old versions must be able to parse it, to be told that they are too old.
+    target: 'node14',
+    external: ['./shell/script.ts'],
+  });
+}

@@ -1,0 +1,86 @@
+const fs = process.getBuiltinModule('node:fs');
+const path = process.getBuiltinModule('node:path');
+const { createRequire } = process.getBuiltinModule('node:module');
+const { Script } = process.getBuiltinModule('node:vm');
+
+/** Each of a command's first runs adds the functions that it compiled, since no one run takes every path. */
+const LEARNING_RUNS = 4;
+const HEADER_BYTES = 128;
+
+/** Bytecode runs unchecked, so it is kept only in a folder that nobody else can write. */
+function privateFolder(): string | undefined {
+  const { TMPDIR, LOCALAPPDATA, NODE_DISABLE_COMPILE_CACHE } = process.env;
+  const user = process.getuid?.();
+  const parent = user === undefined ? LOCALAPPDATA : TMPDIR || '/tmp';
+  if (!parent || NODE_DISABLE_COMPILE_CACHE) return undefined;
+  const folder = path.join(parent, `lorepack-code-${user ?? 'cache'}`);
+  if (!fs.existsSync(folder)) fs.mkdirSync(folder, { mode: 0o700 });
+  const stats = fs.lstatSync(folder);
+  return stats.isDirectory() && (user === undefined || (stats.uid === user && (stats.mode & 0o077) === 0))
+    ? folder
+    : undefined;
+}
+
+/** A cache may be absent, unreadable or unwritable, and that is never an error. */
+function ifPossible<Result>(action: () => Result): Result | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
+
+function readCache(file: string, key: string): { runs: number; cachedData: Buffer } | undefined {
+  const bytes = fs.readFileSync(file);
+  const [found, runs, length] = bytes.toString('latin1', 0, HEADER_BYTES).split(' ');
+  const cachedData = bytes.subarray(HEADER_BYTES);
+  return found === key && Number(length) === cachedData.length ? { runs: Number(runs), cachedData } : undefined;
+}
+
+/** Synced before it gets its name, because V8 does not notice bytecode that a power cut has left half written. */
+function writeCache(file: string, key: string, runs: number, data: Buffer): void {
+  const temporary = `${file}.${process.pid}`;
+  const header = Buffer.from(`${key} ${runs} ${data.length} `.padEnd(HEADER_BYTES));
+  try {
+    fs.writeFileSync(temporary, Buffer.concat([header, data]), { flush: true });
+    fs.renameSync(temporary, file);
+  } finally {
+    fs.rmSync(temporary, { force: true });
+  }
+}
+
+function compile(filename: string, cacheName: string) {
+  const source = fs.readFileSync(filename, 'latin1');
+  const hash = source.slice(2, source.indexOf('\n'));
+  const key = `${hash}-${process.version}-${process.arch}`;
+  const folder = ifPossible(privateFolder);
+  // The digit lets a few installations live side by side, and bounds what upgrades leave behind.
+  const file = folder && path.join(folder, `${cacheName}-${hash[0]}`);
+  const cache = file ? ifPossible(() => readCache(file, key)) : undefined;
+  const script = new Script(source, { filename, cachedData: cache?.cachedData });
+
+  const runs = cache && !script.cachedDataRejected ? cache.runs : 0;
+  if (file && runs < LEARNING_RUNS) {
+    process.once('exit', (code) => {
+      if (code === 0) ifPossible(() => writeCache(file, key, runs + 1, script.createCachedData()));
+    });
+  }
+  return script;
+}
+
+/**
+ * Runs the bundled shell with the bytecode of earlier runs of the same command. Node's own compile cache holds only
+ * what is compiled at load time, while a short command spends most of its time compiling functions as it calls them.
+ * Each script is ASCII, starts with a comment that holds its hash, and is a function that gives its exports.
+ */
+export function runBundledShell(meta: ImportMeta, command: string): void {
+  const loaded = new Map<string, unknown>();
+  function loadScript(name: string, cacheName = name): unknown {
+    if (!loaded.has(name)) {
+      const script = compile(path.join(meta.dirname, 'scripts', `${name}.cjs`), cacheName);
+      loaded.set(name, script.runInThisContext()(createRequire(meta.url), meta, loadScript));
+    }
+    return loaded.get(name);
+  }
+  loadScript('shell', `lore-${command}`);
+}
