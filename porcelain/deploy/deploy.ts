@@ -73,8 +73,8 @@ async function agreePlan(context: Context, target: Target, record: TargetRecord,
 
   const seen = await readState(target.database, { withPacks: true });
   const { state } = seen;
-  if (state.lease && new Receipts(context.repository().root, record.name).isAbandoned(state.lease.holder))
-    state.lease = undefined;
+  const receipts = new Receipts(context.repository().root, record.name);
+  if (state.lease && receipts.isAbandoned(state.lease.holder)) state.lease = undefined;
   refuseIfLeased(state, id);
   if (resumed && state.generation !== resumed.previousGeneration && state.stack[0] !== stored?.id) throw targetMoved();
 
@@ -139,19 +139,15 @@ export async function deploy(context: Context, target: Target, record: TargetRec
       tests,
       onActivated: ({ activatedAt, ...rest }) => update({ state: 'unconfirmed', deployedAt: activatedAt, ...rest }),
     });
-    if (options.repair)
-      await applyPrune(target, await planPrune(target, { keep: 0, local: store.packs }, context), context);
+    const cleanup = options.repair && (await planPrune(target, { keep: 0, local: store.packs }, context));
+    if (cleanup) await applyPrune(target, cleanup, context);
   } catch (thrown) {
     const { code, message, remediation } = describeFailure(thrown);
     const isActivated = receipt.state === 'unconfirmed';
     update({ state: isActivated ? 'unconfirmed' : 'failed', error: { code, message } });
     if (isActivated || (code !== 'LORE_E_REMOTE' && code !== 'LORE_E_INTERRUPTED')) throw thrown;
-    const resume = `lore deploy ${record.name} --resume ${id}`;
-    throw new LoreError(
-      code,
-      message,
-      `${code === 'LORE_E_REMOTE' ? `${remediation} ` : ''}\`${resume}\` goes on from here.`,
-    );
+    const resume = `\`lore deploy ${record.name} --resume ${id}\` goes on from here.`;
+    throw new LoreError(code, message, code === 'LORE_E_REMOTE' ? `${remediation} ${resume}` : resume);
   }
   update({ state: 'active' });
   return { receipt, receiptPath: receipts.pathOf(id), plan: plan.summary };

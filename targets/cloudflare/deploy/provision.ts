@@ -18,8 +18,8 @@ export interface Survey {
   hasWorker: boolean;
 }
 
-const taken = (message: string, flag: string) =>
-  new LoreError('LORE_E_INVALID_ARGUMENT', message, `Choose another name with ${flag}. Nothing was changed.`);
+const taken = (message: string, flag: string, otherwise = '') =>
+  new LoreError('LORE_E_INVALID_ARGUMENT', `${message} Nothing was changed.`, `Give another ${flag}${otherwise}.`);
 
 async function refuseOthersDatabase(database: RemoteDatabase, name: string, project: string): Promise<void> {
   const [tables = []] = await database.read([{ sql: "SELECT 1 FROM sqlite_master WHERE name = 'lore_target'" }]);
@@ -27,7 +27,11 @@ async function refuseOthersDatabase(database: RemoteDatabase, name: string, proj
   const [[row] = []] = await database.read([{ sql: 'SELECT * FROM lore_target' }]);
   refuseNewerTarget(row?.format);
   if (row && row.project !== project) {
-    throw taken(`The database ${name} serves the project "${row.project}", not "${project}".`, '--database');
+    throw taken(
+      `The database ${name} serves the project "${row.project}", not "${project}".`,
+      '--database',
+      ', or, if this is that project, give it that name in lore.yaml',
+    );
   }
 }
 

@@ -10,7 +10,7 @@ import { Lease } from './lease.ts';
 import { type LocalCopies, supplyFromTarget, uploadPacks, walkChildrenFirst } from './packs.ts';
 import { resolveOnTarget } from './revisions.ts';
 import { dropOtherSlots } from './slots.ts';
-import { readState, type TargetState } from './state.ts';
+import { readState, type Slot, type TargetState } from './state.ts';
 import { packPrefix, type Target, type Watch } from './target.ts';
 import { type Write, write } from './writes.ts';
 
@@ -103,7 +103,9 @@ export async function planPrune(target: Target, request: PruneRequest, watch: Wa
   const dropped = await buildsToDrop(state, objects, request);
   const kept = state.builds.map(({ id }) => id).filter((id) => !dropped.includes(id));
   const { keptPacks, newPacks, objectsKept } = await repack(target, packs, objects, kept, watch);
-  const keptSlots = state.slots.filter(({ build }) => build !== null && kept.includes(build)).map(({ id }) => id);
+  // A repair leaves the active build in two slots, of which the older is not to be trusted.
+  const isSpare = (slot: Slot) => slot.build === state.stack[0] && slot !== state.activeSlot;
+  const keptSlots = state.slots.filter((slot) => kept.includes(slot.build ?? '') && !isSpare(slot)).map(({ id }) => id);
   const obsoleteKeys = [...stored.keys()].filter((key) => !keptPacks.some((pack) => pack.key === key));
   const named = (ids: string[]) => ids.map((id) => buildIdOf(new Link('build', id)));
   const total = (numbers: number[]) => numbers.reduce((sum, number) => sum + number, 0);

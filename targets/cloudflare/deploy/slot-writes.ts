@@ -17,26 +17,25 @@ const OBJECT_COLUMN = COLUMNS.tables.indexOf('object');
  * A row that lists others is removed before them and inserted after them: a document before its passages, and a page
  * before its cells. So wherever the statements stop, all that is listed is whole, and the only harm is stray rows.
  */
-const ORDER = [
-  'remove documents',
-  'remove passages',
-  'remove terms',
-  'insert passages',
-  'insert terms',
-  'insert documents',
-  'create cells',
-  'remove tables',
-  'insert tables',
-  'remove table_pages',
-  'remove cell_terms',
-  'remove cells',
-  'drop cells',
-  'insert cells',
-  'insert cell_terms',
-  'insert table_pages',
-] as const;
-
-const isProjectionTable = (name: string): name is ProjectionTable => Object.hasOwn(COLUMNS, name);
+const ORDER: ([action: 'insert' | 'remove', table: ProjectionTable] | [action: CellChange['kind'], table: 'cells'])[] =
+  [
+    ['remove', 'documents'],
+    ['remove', 'passages'],
+    ['remove', 'terms'],
+    ['insert', 'passages'],
+    ['insert', 'terms'],
+    ['insert', 'documents'],
+    ['create', 'cells'],
+    ['remove', 'tables'],
+    ['insert', 'tables'],
+    ['remove', 'table_pages'],
+    ['remove', 'cell_terms'],
+    ['remove', 'cells'],
+    ['drop', 'cells'],
+    ['insert', 'cells'],
+    ['insert', 'cell_terms'],
+    ['insert', 'table_pages'],
+  ];
 
 function listIn<Key, Item>(lists: Map<Key, Item[]>, key: Key): Item[] {
   const list = lists.get(key) ?? [];
@@ -54,7 +53,7 @@ export class SlotWrites implements RowWriter {
   readonly #prefix: string;
   readonly #inserted = new Map<ProjectionTable, string[]>();
   readonly #removed = new Map<ProjectionTable, number[]>();
-  readonly #cells = new Map<string, Write[]>();
+  readonly #cells = new Map<CellChange['kind'], Write[]>();
   #pendingLength = 0;
 
   constructor(slot: number) {
@@ -90,10 +89,11 @@ export class SlotWrites implements RowWriter {
   }
 
   flush(): void {
-    for (const step of ORDER) {
-      const [action = '', table = ''] = step.split(' ');
+    const unplaced = [...this.#inserted.keys()].find((table) => !ORDER.some((step) => step[1] === table));
+    if (unplaced) throw new TypeError(`The table ${unplaced} has no place in the order of writes`);
+    for (const [action, table] of ORDER) {
       const name = this.#prefix + table;
-      if (!isProjectionTable(table)) this.writes.push(...listIn(this.#cells, action));
+      if (table === 'cells') this.writes.push(...listIn(this.#cells, action));
       else if (action === 'remove') this.writes.push(...removals(name, this.#removalsFrom(table)));
       else {
         const withIndexes = table === 'documents' ? 2 : 1;

@@ -171,9 +171,10 @@ describe('verification', () => {
     await expect(target.rollBack()).rejects.toMatchObject({ code: 'LORE_E_OBJECT_DAMAGED' });
     await expect(target.deploy(build)).rejects.toMatchObject({ code: 'LORE_E_OBJECT_DAMAGED' });
     expect((await target.state()).stack[0]).toBe(target.builds[2].id);
-    await target.deploy(build, { repair: true });
+    await target.deploy(target.builds[2], { repair: true });
     await target.prune({ keep: 0 });
-    await target.expectServing(build, checksOf(3));
+    await target.expectServing(target.builds[2], checksOf(2));
+    expect((await target.state()).slots).toHaveLength(1);
     await target.deploy(target.builds[1]);
     await target.expectServing(target.builds[1], checksOf(1));
   });
