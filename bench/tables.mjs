@@ -122,7 +122,7 @@ for (const format of FORMAT ? [FORMAT] : ['csv', 'xlsx']) {
     fs.writeFileSync(join(project, 'lore.yaml'), 'version: 1\nname: bench\nsources: [.]\n');
     if (format === 'xlsx') {
       await writeWorkbook(join(project, 'orders.xlsx'));
-      compareWithReader(project, format, 'exceljs, streaming,', 1);
+      compareWithReader(project, format, 'streaming exceljs', 1);
     } else {
       const lines = [csvLine(HEADER), ...rows().map(csvLine)];
       fs.writeFileSync(join(project, 'orders.csv'), lines.join(''));

@@ -4,7 +4,7 @@ import { normaliseText } from '../normalise-text.ts';
 import type { Parser } from '../parser.ts';
 import { detectDelimiter, escapesWithBackslash } from './csv-dialect.ts';
 import { RecordReader } from './csv-records.ts';
-import { type Grid, sameOrCopy } from './grid.ts';
+import { FilledLists, type Grid } from './grid.ts';
 import { MAX_CELLS, MAX_ROWS, MAX_SHEET_COLUMNS, pastLimit } from './limits.ts';
 import { tableOptionsSchema } from './options.ts';
 import { SheetImporter } from './sheet-importer.ts';
@@ -24,6 +24,7 @@ class CsvGrid implements Grid {
     this.delimiter = delimiter;
     const reader = new RecordReader(text, delimiter, escapesWithBackslash(text));
     this.#reader = reader;
+    const lists = new FilledLists();
     let cells = 0;
     while (reader.next < text.length) {
       if (this.#starts.push(reader.next) > MAX_ROWS) throw pastLimit(MAX_ROWS, 'rows');
@@ -33,7 +34,7 @@ class CsvGrid implements Grid {
       if (cells > MAX_CELLS) throw pastLimit(MAX_CELLS, 'cells');
       const filled: number[] = [];
       for (let column = 0; column < fields.length; column++) if (fields[column] !== null) filled.push(column);
-      this.#filled.push(sameOrCopy(this.#filled.at(-1), filled));
+      this.#filled.push(lists.share(filled));
       if (reader.strayQuote !== undefined && this.warnings.length === 0) {
         const message = `Row ${this.height} opens a quote that never closes, so the quote was read as text. The file may be cut short.`;
         this.warnings.push({ code: 'table-stray-quote', message });

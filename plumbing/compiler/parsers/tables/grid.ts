@@ -63,8 +63,22 @@ export function filledColumns(grid: Grid, rows: Iterable<number>, area: Area): n
   return [...columns].sort((a, b) => a - b);
 }
 
-/** Lets neighbouring rows of one shape share one list of filled columns. */
-export const sameOrCopy = (previous: readonly number[] | undefined, filled: readonly number[]): readonly number[] =>
-  previous?.length === filled.length && previous.every((column, index) => column === filled[index])
-    ? previous
-    : [...filled];
+const MAX_SHARED_LISTS = 4096;
+
+/** Lets the rows of one shape share one list of filled columns. */
+export class FilledLists {
+  /** By a hash of the list. Two that collide only cost a copy. */
+  readonly #known = new Map<number, readonly number[]>();
+
+  /** Does not keep `filled`, so the caller may use it again. */
+  share(filled: readonly number[]): readonly number[] {
+    let hash = 0;
+    for (const column of filled) hash = (Math.imul(hash, 31) + column + 1) | 0;
+    const known = this.#known.get(hash);
+    if (known?.length === filled.length && known.every((column, index) => column === filled[index])) return known;
+    if (this.#known.size === MAX_SHARED_LISTS) this.#known.clear();
+    const copy = [...filled];
+    this.#known.set(hash, copy);
+    return copy;
+  }
+}

@@ -1,6 +1,6 @@
 import type { Area } from '../../../../../objects/cell-address.ts';
 import type { Formula } from '../../../../../objects/kinds/table.ts';
-import { type Grid, type GridCell, sameOrCopy } from '../grid.ts';
+import { FilledLists, type Grid, type GridCell } from '../grid.ts';
 import { MAX_CELLS, pastLimit } from '../limits.ts';
 import type { NumberFormat } from './number-formats.ts';
 
@@ -28,6 +28,7 @@ export class SheetGrid implements Grid {
   readonly #starts: number[] = [];
   readonly #filled: (readonly number[])[] = [];
   readonly #formulas: (ReadonlyMap<number, Formula> | undefined)[] = [];
+  readonly #lists = new FilledLists();
   #size = 0;
 
   constructor(formats: (NumberFormat | undefined)[]) {
@@ -42,10 +43,7 @@ export class SheetGrid implements Grid {
       this.#formulas.push(undefined);
     }
     this.#starts[row] = this.#size;
-    this.#filled[row] = sameOrCopy(
-      this.#filled[row - 1],
-      cells.map(({ column }) => column),
-    );
+    this.#filled[row] = this.#lists.share(cells.map(({ column }) => column));
     for (const cell of cells) this.#store(cell);
 
     if (!cells.some(({ formula }) => formula)) return;
