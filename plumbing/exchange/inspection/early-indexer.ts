@@ -13,7 +13,7 @@ export interface EarlyDocument {
   document: IndexedDocument;
 }
 
-const REMEMBERED_BYTES = 4 * 1024 * 1024;
+const REMEMBERED_BYTES = 2 * 1024 * 1024;
 
 /**
  * Analyses files as their objects stream past, which works when trees come first and all else after its children.

@@ -1,6 +1,7 @@
 import { LoreError } from '../../../objects/errors.ts';
 import type { Kind, Link } from '../../../objects/link.ts';
 import { decodeForeignObject, type LoreObject, linksOf } from '../../../objects/object.ts';
+import { RecentCache } from '../../../objects/recent-cache.ts';
 import { sha256 } from '../../../objects/store/hash.ts';
 import { type Extent, measure, measuredLinks } from '../extent.ts';
 import { splitRun } from '../framing.ts';
@@ -11,7 +12,7 @@ export interface Inspected {
   id: string;
   kind: Kind;
   links: string[];
-  /** Absent unless all that it links to came before it. */
+  /** Absent unless all that it links to came shortly before it. */
   extent: Extent | undefined;
 }
 
@@ -22,6 +23,9 @@ export interface Inspection {
   documents: EarlyDocument[];
 }
 
+/** Bounds memory. An object that links further back is measured later, from the store. */
+const REMEMBERED_EXTENTS = 20_000;
+
 export const malformedRun = (): LoreError =>
   new LoreError(
     'LORE_E_OBJECT_INVALID',
@@ -31,7 +35,7 @@ export const malformedRun = (): LoreError =>
 
 /** The part of checking foreign objects that needs no store, and takes most of the time. */
 export class Inspector {
-  readonly #extents = new Map<string, Extent>();
+  readonly #extents = new RecentCache<string, Extent>(REMEMBERED_EXTENTS);
   readonly #indexer: EarlyIndexer | undefined;
 
   /** With `index`, also analyses each file for the search index while its text is at hand. */
@@ -56,8 +60,13 @@ export class Inspector {
   }
 
   #measure(id: string, object: LoreObject, size: number, links: Link[]): Extent | undefined {
-    if (!links.every((link) => this.#extents.has(link.id))) return undefined;
-    const extent = measure({ id, object, size, links }, this.#extents);
+    const below = new Map<string, Extent>();
+    for (const link of links) {
+      const known = this.#extents.get(link.id);
+      if (!known) return undefined;
+      below.set(link.id, known);
+    }
+    const extent = measure({ id, object, size, links }, below);
     this.#extents.set(id, extent);
     return extent;
   }

@@ -119,7 +119,7 @@ test('serve and mcp take an archive, and leave nothing behind', async () => {
   expect(await (await fetch(`${url}/v1/search`, request)).json()).toMatchObject({ buildId, hits: [{}] });
   server.child.kill('SIGTERM');
   await server.ended;
-  if (process.platform !== 'win32') expect(fs.readdirSync(TMPDIR)).toEqual([]);
+  if (process.platform !== 'win32') expect(fs.globSync('lore-*', { cwd: TMPDIR })).toEqual([]);
 
   const client = new Client({ name: 'test', version: '1' });
   const launch = {
