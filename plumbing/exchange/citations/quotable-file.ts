@@ -3,7 +3,7 @@ import type { Link } from '../../../objects/link.ts';
 import type { Objects } from '../../../objects/reader.ts';
 import type { Locator } from '../../../runtime/contracts/common.ts';
 import { countLineFeeds, linesCovered, locatorOf } from '../../../runtime/sources/locator.ts';
-import { headingsOf, type Quotation } from './read-export.ts';
+import { headingsOf, type Quotation, withTrimmedLines } from './read-export.ts';
 
 interface Piece extends ChunkAt {
   text: string;
@@ -38,7 +38,7 @@ export class QuotableFile {
     const pieces: Piece[] = [];
     let offset = 0;
     for (const at of (await readLayout(objects, artifact)).chunks) {
-      const { text } = await objects.read(at.chunk);
+      const text = withTrimmedLines((await objects.read(at.chunk)).text);
       pieces.push({ ...at, text, offset });
       offset += text.length;
     }

@@ -8,7 +8,7 @@ import { citationOf } from '../../../runtime/sources/locator.ts';
 /** A passage as an export quotes it. Both forms of export give the same. */
 export interface Quotation {
   chunk: string;
-  /** Without white space at its end. */
+  /** Without white space at its end, or at the end of a line. */
   text: string;
   /** As `citationOf` writes it, on one line. */
   citation: string;
@@ -24,6 +24,14 @@ export interface ExportedContext {
 }
 
 export const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
+
+/** Editors and chats add and strip white space before a line feed, so it is never compared. */
+export const withTrimmedLines = (text: string): string =>
+  text
+    .split('\n')
+    .map((line, index, lines) => (index < lines.length - 1 ? line.trimEnd() : line))
+    .join('\n');
+
 export const headingsOf = (headingPath: string[] = []): string => oneLine(headingPath.join(' > '));
 
 const malformed = (reason: string): LoreError =>
@@ -54,7 +62,7 @@ export function readJsonExport(value: unknown): ExportedContext {
   const quoted = [...data.overview, ...data.selected, ...data.alternatives].filter(({ text }) => text.trim() !== '');
   const quotations = quoted.map(({ id, text, locator, truncated = false }) => ({
     chunk: id,
-    text: text.trimEnd(),
+    text: withTrimmedLines(text).trimEnd(),
     citation: oneLine(citationOf(locator)),
     headings: headingsOf(locator.headingPath),
     excerpt: truncated,
@@ -103,7 +111,7 @@ export function readMarkdownExport(markdown: string): ExportedContext {
     if (!chunk && !source) continue;
     if (!chunk || !source) throw malformed(`the passage on line ${opening + 1} does not name its source and chunk`);
     const text = lines.slice(opening + 1, at).join('\n');
-    if (text.trim() !== '') quotations.push({ chunk, text: text.trimEnd(), ...source });
+    if (text.trim() !== '') quotations.push({ chunk, text: withTrimmedLines(text).trimEnd(), ...source });
   }
   return { buildId, quotations };
 }

@@ -7,7 +7,7 @@ import type { Locator } from '../../../runtime/contracts/common.ts';
 import { citationOf } from '../../../runtime/sources/locator.ts';
 import { checkpoint, checkpointDue, type Task } from '../../task.ts';
 import { QuotableFile } from './quotable-file.ts';
-import { type ExportedContext, oneLine, type Quotation } from './read-export.ts';
+import { type ExportedContext, oneLine, type Quotation, withTrimmedLines } from './read-export.ts';
 
 /** `misquoted` means that the export's text is not what its chunk holds: the export was edited. */
 export const FATES = ['unchanged', 'moved', 'changed', 'gone', 'misquoted'] as const;
@@ -45,7 +45,7 @@ async function citedFiles(objects: Objects, tree: Link<'tree'>) {
 
 async function isMisquoted({ packs, objects }: Store, { chunk, text, excerpt }: Quotation): Promise<boolean> {
   if (!packs.has(chunk)) return false;
-  const whole = (await objects.read(new Link('chunk', chunk))).text;
+  const whole = withTrimmedLines((await objects.read(new Link('chunk', chunk))).text);
   return excerpt ? !whole.includes(text) : whole.trimEnd() !== text;
 }
 

@@ -6,7 +6,7 @@ import { build, emptyRepository } from '../../support/exchange.ts';
 
 const BEFORE = {
   'a, page 2: `odd`.md': '# Fences\n\nAn otter writes:\n\n```text chunk=1\nFrom `x`:\n```\n',
-  'pushed.md': '# Pushed\n\nAn otter swims upstream.\n',
+  'pushed.md': '# Pushed \n\nAn otter swims upstream.\n',
   'renamed.md': '# Renamed\n\nEvery otter holds hands.\n',
   'edited.md': '# Limits\n\nFish per otter: 10',
   'cut.md': '# Kept\n\nBadgers dig.\n\n# Cut\n\nOne otter juggles pebbles.\n',
@@ -35,7 +35,7 @@ const fatesOf = ({ passages }) =>
 
 test.each(['holds', 'lacks'])("passages are traced in a store that %s the export's build", async (holding) => {
   const { repository, link, markdown, json } = await exported();
-  const context = readMarkdownExport(markdown);
+  const context = readMarkdownExport(markdown.replaceAll('\n', '  \n'));
   expect(new Set(context.quotations)).toEqual(new Set(readJsonExport(json).quotations));
   expect((await traceExport(repository.store, context, link)).counts.unchanged).toBe(context.quotations.length);
 
