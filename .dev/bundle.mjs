@@ -4,6 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { build } from 'esbuild';
 import { bundleCommand } from './bundle-command.mjs';
 import { writeDeclarations } from './declarations.mjs';
+import { thirdPartyLicences } from './licences.mjs';
 
 export const ROOT = dirname(import.meta.dirname);
 const DIST = join(ROOT, 'dist');
@@ -72,6 +73,7 @@ export async function bundle() {
   await bundleCommand(FOR_NODE, DIST);
   await bundleWorker();
   fs.cpSync(join(ROOT, 'node_modules', 'pdfjs-dist', 'cmaps'), join(DIST, 'cmaps'), { recursive: true });
+  fs.writeFileSync(join(DIST, 'THIRD-PARTY-LICENSES.txt'), thirdPartyLicences(ROOT));
   writeDeclarations(ROOT, join(DIST, 'types'));
   fs.writeFileSync(join(DIST, '.built'), '');
 }

@@ -74,10 +74,20 @@ function installDependencies(env) {
     .update(fs.readFileSync(join(ROOT, 'package-lock.json')))
     .digest('hex');
   if (fs.existsSync(stamp) && fs.readFileSync(stamp, 'utf8') === wanted) return;
+  // Under `prepare`, npm has just installed them itself.
+  if (process.env.npm_lifecycle_event === 'prepare' && fs.existsSync(join(dirname(stamp), 'esbuild'))) return;
   // A linked folder is shared with another checkout, which looks after it.
   if (fs.lstatSync(dirname(stamp), { throwIfNoEntry: false })?.isSymbolicLink()) return;
   say('installing dependencies.');
-  const args = ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
+  const args = [
+    'ci',
+    '--global=false',
+    '--include=dev',
+    '--ignore-scripts',
+    '--no-audit',
+    '--no-fund',
+    '--loglevel=error',
+  ];
   if (!succeeds('npm', args, { cwd: ROOT, env })) process.exit(3);
   fs.writeFileSync(stamp, wanted);
 }

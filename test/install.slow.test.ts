@@ -35,7 +35,9 @@ test.each(Object.keys(ORIGINS))('installed from %s, the whole path works outside
   run(app, 'npm', ['install', '--no-audit', '--no-fund', ...ORIGINS[origin](folder)]);
   const modules = join(app, 'node_modules');
   expect(fs.readdirSync(modules).filter((name) => !name.startsWith('.'))).toEqual(['lorepack']);
-  const files = fs.readdirSync(join(modules, 'lorepack'), { recursive: true }).map((file) => join(modules, 'lorepack', file));
+  const files = fs
+    .readdirSync(join(modules, 'lorepack'), { recursive: true })
+    .map((file) => join(modules, 'lorepack', file));
   expect(files.filter((file) => /\.(node|gyp)$/.test(file))).toEqual([]);
   expect(files.reduce((sum, file) => sum + fs.statSync(file).size, 0)).toBeLessThan(25e6);
   expect(fs.readFileSync(join(modules, 'lorepack/dist/THIRD-PARTY-LICENSES.txt'), 'utf8')).toMatch(/^pdfjs-dist /m);

@@ -14,18 +14,23 @@ async function readActive({ store, objects }) {
   return documentText(objects, artifact);
 }
 
-test.each(['objects/*.pack', 'objects/*.idx', 'refs', 'log'])('no flipped byte in %s is missed or served', async (pattern) => {
-  const project = projectWith({ 'a.md': TEXT });
-  project.lore('build');
-  project.write({ '.lore/cache': null });
-  const [file] = fs.globSync(project.path('.lore', pattern));
-  const sound = fs.readFileSync(file);
-  for (let at = 0; at < sound.length; at++) {
-    fs.writeFileSync(file, sound.with(at, sound[at] ^ (1 << (at % 8))));
-    const repository = new Repository(project.root, project.env);
-    const answer = await readActive(repository).catch((error) => error.code);
-    expect(answer === TEXT || /^LORE_E_(OBJECT|STORE)_(DAMAGED|MISSING)$/.test(answer), `byte ${at}: ${answer}`).toBe(true);
-    expect((await checkStore(repository)).problems, `byte ${at}`).not.toEqual([]);
-    repository.close();
-  }
-});
+test.each(['objects/*.pack', 'objects/*.idx', 'refs', 'log'])(
+  'no flipped byte in %s is missed or served',
+  async (pattern) => {
+    const project = projectWith({ 'a.md': TEXT });
+    project.lore('build');
+    project.write({ '.lore/cache': null });
+    const [file] = fs.globSync(project.path('.lore', pattern));
+    const sound = fs.readFileSync(file);
+    for (let at = 0; at < sound.length; at++) {
+      fs.writeFileSync(file, sound.with(at, sound[at] ^ (1 << (at % 8))));
+      const repository = new Repository(project.root, project.env);
+      const answer = await readActive(repository).catch((error) => error.code);
+      expect(answer === TEXT || /^LORE_E_(OBJECT|STORE)_(DAMAGED|MISSING)$/.test(answer), `byte ${at}: ${answer}`).toBe(
+        true,
+      );
+      expect((await checkStore(repository)).problems, `byte ${at}`).not.toEqual([]);
+      repository.close();
+    }
+  },
+);

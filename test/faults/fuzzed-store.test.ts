@@ -12,7 +12,10 @@ import { REPOSITORY, scratchFolder } from '../support/cli.ts';
 const RUNS = { numRuns: Number(process.env.LORE_FUZZ_RUNS ?? 500), ...(!process.env.LORE_FUZZ_RUNS && { seed: 1 }) };
 const vectors = JSON.parse(fs.readFileSync(join(REPOSITORY, 'spec/vectors/objects.json'), 'utf8'));
 
-const splices = fc.array(fc.tuple(fc.nat(), fc.nat(6), fc.uint8Array({ maxLength: 6 })), { minLength: 1, maxLength: 3 });
+const splices = fc.array(fc.tuple(fc.nat(), fc.nat(6), fc.uint8Array({ maxLength: 6 })), {
+  minLength: 1,
+  maxLength: 3,
+});
 
 const spliced = (original, edits) =>
   edits.reduce((bytes, [where, cut, insert]) => {

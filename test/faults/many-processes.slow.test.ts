@@ -12,7 +12,8 @@ test('builds, rollbacks, prunes, gc and readers run at once, and no answer mixes
     return JSON.parse(stdout);
   };
   async function build(edition) {
-    for (const name of ['a', 'b']) fs.writeFileSync(project.path(`${name}.md`), `# ${name}\n\nlantern edition${edition}\n`);
+    for (const name of ['a', 'b'])
+      fs.writeFileSync(project.path(`${name}.md`), `# ${name}\n\nlantern edition${edition}\n`);
     const { buildId, error } = await run('build');
     expect(error).toBeUndefined();
     editions.set(buildId, `edition${edition}`);

@@ -28,7 +28,8 @@ function losePower() {
 }
 
 function strike(name) {
-  if (FAULT_MODE.startsWith('E')) throw Object.assign(new Error(`${FAULT_MODE}: ${name}`), { code: FAULT_MODE, syscall: name });
+  if (FAULT_MODE.startsWith('E'))
+    throw Object.assign(new Error(`${FAULT_MODE}: ${name}`), { code: FAULT_MODE, syscall: name });
   if (FAULT_MODE !== 'kill') losePower();
   process.kill(process.pid, 'SIGKILL');
 }
