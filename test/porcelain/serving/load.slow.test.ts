@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
@@ -7,7 +6,16 @@ import { projectWith } from '../../support/cli.ts';
 import { startServer } from '../../support/servers.ts';
 
 const [REQUESTS, CLIENTS, FILES] = [10_000, 32, 12];
-const MOST_GROWTH = 1.3;
+const MOST_GROWTH = 1.2;
+const MOST_RESIDENT_MB = 500;
+
+/** Resident memory rises in steps as V8 resizes its heap, so growth is judged by what survives a collection. */
+const REPORT_MEMORY = `process.on('SIGUSR2', () => {
+  gc();
+  const { heapUsed, external, rss } = process.memoryUsage();
+  console.error('memory', heapUsed + external, rss);
+})`;
+const NODE_OPTIONS = `--expose-gc --import=data:text/javascript,${encodeURIComponent(REPORT_MEMORY)}`;
 
 /**
  * Every file that the requests read bears its edition, and one rename replaces them all. So a build holds a single
@@ -28,7 +36,6 @@ const STABLE = Object.fromEntries(
   Array.from({ length: 200 }, (_, n) => [`stable/${n}.md`, `# Chart ${n}\n\nSounding ${n}.\n`]),
 );
 
-const residentKB = (pid) => Number(execFileSync('ps', ['-o', 'rss=', '-p', String(pid)], { encoding: 'utf8' }));
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 test('10,000 requests from 32 clients, amid builds and rollbacks: no error, no mixed build, flat memory', async () => {
@@ -38,7 +45,7 @@ test('10,000 requests from 32 clients, amid builds and rollbacks: no error, no m
     fs.renameSync(project.path('lore.yaml.tmp'), project.path('lore.yaml'));
   };
   publish(0);
-  const { api, url, child, output } = await startServer(project, ['dev']);
+  const { api, url, child, output } = await startServer(project, ['dev'], { env: { NODE_OPTIONS } });
   const mcp = new Client({ name: 'load', version: '0' }, { versionNegotiation: { mode: { pin: '2026-07-28' } } });
   await mcp.connect(new StreamableHTTPClientTransport(new URL('/mcp', url)));
   onTestFinished(() => mcp.close());
@@ -54,12 +61,11 @@ test('10,000 requests from 32 clients, amid builds and rollbacks: no error, no m
     },
   ];
   const editions = new Map();
-  const memory = [];
   let sent = 0;
   async function ask() {
     while (sent < REQUESTS) {
       const number = sent++;
-      if (number % 250 === 0) memory.push(residentKB(child.pid));
+      if (number % 250 === 0) child.kill('SIGUSR2');
       const result = await questions[number % questions.length]();
       const [edition, ...others] = new Set(JSON.stringify(result).match(/edition\d+/g));
       if (!editions.has(result.buildId)) editions.set(result.buildId, edition);
@@ -82,8 +88,11 @@ test('10,000 requests from 32 clients, amid builds and rollbacks: no error, no m
   }
   await Promise.all([churn(), ...Array.from({ length: CLIENTS }, ask)]);
 
-  const [settled, last] = [median(memory.slice(10, 20)), median(memory.slice(-10))];
-  console.log(`${editions.size} builds answered, ${rollbacks} rollbacks, ${settled} KB resident, then ${last} KB`);
+  const samples = [...output.stderr.matchAll(/^memory (\d+) (\d+)$/gm)];
+  const [live, resident] = [1, 2].map((at) => samples.map((sample) => Math.round(sample[at] / 1e6)));
+  const [settled, last] = [median(live.slice(10, 20)), median(live.slice(-10))];
+  console.log(`${editions.size} builds, ${rollbacks} rollbacks\nlive MB: ${live}\nresident MB: ${resident}`);
+  expect(Math.max(...resident)).toBeLessThan(MOST_RESIDENT_MB);
   expect(output.stderr).not.toMatch(/failed/);
   expect(editions.size).toBeGreaterThan(3);
   expect(rollbacks).toBeGreaterThan(0);
