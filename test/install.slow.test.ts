@@ -21,8 +21,8 @@ const ORIGINS = {
   'a git URL': () => [`git+${pathToFileURL(REPOSITORY)}`],
 };
 
-const CONSUMER = `import { LoreClient } from 'lorepack/sdk';
-const { hits } = await new LoreClient({ baseUrl: 'URL' }).search({ query: 'recordings' });
+const CONSUMER = `import { createClient } from 'lorepack/sdk';
+const { hits } = await createClient({ url: 'URL' }).search({ query: 'recordings' });
 export const path: string | undefined = hits[0]?.locator.relativePath;
 // @ts-expect-error: the types are real
 hits[0]?.nothing;
