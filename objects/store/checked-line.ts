@@ -10,6 +10,6 @@ export function toCheckedLine(value: unknown): string {
 
 /** Gives `undefined` for a damaged line. */
 export function fromCheckedLine(line: string): unknown {
-  const json = line.slice(9).trimEnd();
+  const json = line.slice(9, line.endsWith('\n') ? -1 : undefined);
   return json !== '' && line.startsWith(`${checksumOf(json)} `) ? JSON.parse(json) : undefined;
 }
