@@ -18,6 +18,7 @@ const ENTRIES = [
   'plumbing/compiler/parsing/parse-worker.ts',
   'plumbing/exchange/inspection/inspect-worker.ts',
   'targets/local/sql/sql-child.ts',
+  'targets/local/semantic/model-child.ts',
 ];
 
 const FOR_NODE = {

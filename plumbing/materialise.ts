@@ -10,7 +10,7 @@ async function smokeTest(repository: Repository, build: Link<'build'>): Promise<
   for await (const { path, entry } of walkFiles(repository.objects, (await repository.objects.read(build)).tree)) {
     if ('skipped' in entry) continue;
     const { title } = await runtime.readSource({ path, maxCharacters: 200 });
-    await runtime.search({ query: title, limit: 1 });
+    await runtime.search({ query: title, limit: 1, mode: 'lexical' });
     return;
   }
 }

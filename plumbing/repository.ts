@@ -7,6 +7,7 @@ import { Store } from '../objects/store/store.ts';
 import type { Transaction } from '../objects/store/transaction.ts';
 import type { SourceState } from '../runtime/contracts/common.ts';
 import type { LoreRuntime } from '../runtime/runtime.ts';
+import type { SemanticSearch } from '../targets/local/semantic/semantic-search.ts';
 import type { Slots } from '../targets/local/slots.ts';
 import { Inventories } from './compiler/inventory.ts';
 import type { Project } from './compiler/project.ts';
@@ -33,6 +34,7 @@ export class Repository {
   readonly objects: ObjectReader;
   readonly inventories: Inventories;
   #slots: Slots | undefined;
+  #semantic: SemanticSearch | undefined;
 
   constructor(root: string, env: Environment = process.env) {
     this.root = root;
@@ -61,13 +63,21 @@ export class Repository {
     return this.#slots;
   }
 
+  async semantic(): Promise<SemanticSearch> {
+    const { SemanticSearch } = await import('../targets/local/semantic/semantic-search.ts');
+    const threads = readVariable(this.env, 'LORE_SEMANTIC_THREADS');
+    this.#semantic ??= new SemanticSearch({ objects: this.objects, cacheFolder: this.store.cache.folder, threads });
+    return this.#semantic;
+  }
+
   /** The active and the previous build, whose slots no other build may take. */
   keptBuilds(): Link<'build'>[] {
     const { active, previous } = this.store.refs();
     return [active, previous].flatMap((id) => (id ? [new Link('build', id)] : []));
   }
 
-  async runtime(build: Link<'build'>, sourceState: SourceState): Promise<LoreRuntime> {
+  /** `catchUp` is for a process that lasts: it embeds in the background what a search finds missing. */
+  async runtime(build: Link<'build'>, sourceState: SourceState, { catchUp = false } = {}): Promise<LoreRuntime> {
     const [{ localRuntime }, slots] = await Promise.all([import('../targets/local/runtime.ts'), this.slots()]);
     return localRuntime({
       build,
@@ -76,6 +86,7 @@ export class Repository {
       keep: this.keptBuilds(),
       sourceState,
       working: workingFiles(this.root),
+      compare: async (profile, index, text) => (await this.semantic()).compare(profile, index, text, catchUp),
     });
   }
 
@@ -87,6 +98,7 @@ export class Repository {
   }
 
   close(): void {
+    this.#semantic?.close();
     this.#slots?.close();
     this.store.close();
   }

@@ -25,6 +25,7 @@ import {
 import type { WorkingFiles } from './notes/governed-files.ts';
 import type { SearchIndex } from './projection/search-index.ts';
 import { search } from './search/search.ts';
+import type { Comparer } from './semantic/interpret.ts';
 import { findSource } from './sources/find-source.ts';
 import { outline } from './sources/outline.ts';
 import { readSource } from './sources/read-source.ts';
@@ -54,6 +55,8 @@ export interface RuntimeOptions {
   withIndex<Result>(work: (index: SearchIndex) => Promise<Result>): Promise<Result>;
   engine: QueryEngine;
   working?: WorkingFiles | undefined;
+  /** Without it, every search is lexical. */
+  compare?: Comparer | undefined;
 }
 
 export function createRuntime({
@@ -63,16 +66,18 @@ export function createRuntime({
   withIndex,
   engine,
   working,
+  compare,
 }: RuntimeOptions): LoreRuntime {
   const provenance: Provenance = { buildId: buildIdOf(build), sourceState };
   return {
     async search(input) {
       const request = parseRequest(searchRequestSchema, input);
-      return { ...provenance, ...(await withIndex((index) => search(index, objects, request))) };
+      const semantics = { profile: (await objects.read(build)).settings.semantic, compare };
+      return { ...provenance, ...(await withIndex((index) => search(index, objects, request, semantics))) };
     },
     async contextForTask(input) {
       const request = parseRequest(contextRequestSchema, input);
-      const sources = { provenance, build: await objects.read(build), objects, working };
+      const sources = { provenance, build: await objects.read(build), objects, working, compare };
       return withIndex((index) =>
         assembleContext(
           { ...sources, index, tablesOf: (paths) => referToTables({ index, objects }, paths, request) },

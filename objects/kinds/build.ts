@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { embeddingProfileSchema } from './embedding-profile.ts';
 import { count, jsonMap, linkTo } from './fields.ts';
 import { noteSettingsSchema } from './note-settings.ts';
 import { STATUSES } from './tree.ts';
@@ -28,6 +29,7 @@ const settingsSchema = z.strictObject({
   rules: z.optional(z.array(ruleSchema)),
   defaultProfile: z.optional(z.string()),
   notes: z.optional(noteSettingsSchema),
+  semantic: z.optional(embeddingProfileSchema),
 });
 
 const countsSchema = z.strictObject({

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { embeddingProfileSchema } from '../../objects/kinds/embedding-profile.ts';
 import { noteTypeSchema } from '../../objects/kinds/note-settings.ts';
 import { STATUSES } from '../../objects/kinds/tree.ts';
 
@@ -89,6 +90,8 @@ export const configSchema = z.strictObject({
   context: z.prefault(z.strictObject({ defaultProfile: z.optional(z.enum(['agent', 'coding', 'chat', 'deep'])) }), {}),
   package: z.prefault(z.strictObject({ includeOriginals: z._default(z.boolean(), false) }), {}),
   notes: z.optional(notesSchema),
+  /** `lore enhance semantic` writes it. */
+  semantic: z.optional(embeddingProfileSchema),
   limits: z.prefault(limitsSchema, {}),
   wiki: z.prefault(wikiSchema, {}),
 });

@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
 import { LoreError, newerFormat } from '../../objects/errors.ts';
 import { SCHEMA_VERSION } from '../../objects/kinds/build.ts';
+import { embeddingProfileSchema } from '../../objects/kinds/embedding-profile.ts';
 import { ifPresent, replaceDurably } from '../../objects/store/disk.ts';
 import { versionOf } from './parsers/format.ts';
 import { FORMATS } from './parsers/formats.ts';
@@ -20,17 +21,17 @@ export const lockfileSchema = z.strictObject({
   compiler: z.int(),
   schema: z.int(),
   parsers: z.record(z.string(), z.string()),
-  semantic: z.null(),
+  semantic: z.nullable(embeddingProfileSchema),
 });
 
 type Lockfile = z.infer<typeof lockfileSchema>;
 
-const currentLockfile = (): Lockfile => ({
+const currentLockfile = ({ settings }: Project): Lockfile => ({
   formatVersion: LOCK_VERSION,
   compiler: COMPILER_REVISION,
   schema: SCHEMA_VERSION,
   parsers: Object.fromEntries(FORMATS.map((format) => [format.name, versionOf(format)])),
-  semantic: null,
+  semantic: settings.semantic ?? null,
 });
 
 /** JSON values are YAML too, so a build that finds the file as it would write it loads no YAML parser. */
@@ -41,10 +42,10 @@ function render({ parsers, ...rest }: Lockfile): string {
 }
 
 /** How `lore.lock` differs from what a build would write now, or `undefined` if it does not. */
-export async function lockfileDrift({ root }: Project): Promise<string | undefined> {
-  const bytes = ifPresent(() => fs.readFileSync(join(root, LOCK_FILE)));
+export async function lockfileDrift(project: Project): Promise<string | undefined> {
+  const bytes = ifPresent(() => fs.readFileSync(join(project.root, LOCK_FILE)));
   if (!bytes) return 'it does not exist';
-  const current = currentLockfile();
+  const current = currentLockfile(project);
   if (bytes.toString() === render(current)) return undefined;
   const text = await settingsText(LOCK_FILE, bytes).catch(() => '');
   const version = Number(/^formatVersion: *(\d+)/m.exec(text)?.[1]);
@@ -70,6 +71,6 @@ export const frozenLockfile = (drift: string): LoreError =>
     `Run \`lore build\` without --frozen, and commit ${LOCK_FILE}.`,
   );
 
-export function writeLockfile({ root }: Project): void {
-  replaceDurably(join(root, LOCK_FILE), render(currentLockfile()));
+export function writeLockfile(project: Project): void {
+  replaceDurably(join(project.root, LOCK_FILE), render(currentLockfile(project)));
 }

@@ -93,6 +93,7 @@ export function resolveProject(root: string, config: Config): Project {
     ...(config.rules.length > 0 && { rules: config.rules.map(resolveRule) }),
     ...(defaultProfile && { defaultProfile }),
     ...(Object.keys(notes).length > 0 && { notes }),
+    ...(config.semantic && { semantic: config.semantic }),
   };
   return { root, config, sources, name: String(config.name), settings };
 }

@@ -62,6 +62,7 @@ export async function describeBuild(
 
   const capabilities: Capability[] = ['lexical-search', 'structured-context'];
   if (counts.tables > 0) capabilities.push('table-query');
+  if (settings.semantic) capabilities.push('semantic-search');
   return {
     type: 'build',
     format: FORMAT_VERSION,

@@ -1,6 +1,7 @@
 import { buildIdOf, shortBuildId } from '../../objects/link.ts';
 import { defineCommand } from '../../plumbing/command/command.ts';
 import { columns, counted, formatCount, formatDuration } from '../../plumbing/command/wording.ts';
+import { embedOrWarn } from '../semantic/embed-or-warn.ts';
 import { type BuildResult, buildProject } from './build.ts';
 import { buildWarnings, describeCounts } from './build-summary.ts';
 
@@ -34,6 +35,7 @@ export default defineCommand({
     });
     const { link, build, parsed, reused, state, previous, tests, durationMs } = result;
     const warnings = buildWarnings(result, input.has('allow-large-project'));
+    const embedded = build.settings.semantic && (await embedOrWarn(context, link, warnings));
     for (const warning of warnings) context.note(`Warning: ${warning}`);
     context.detail(`Tree ${build.tree.id}`);
     for (const { name, version, files } of build.parsers)
@@ -43,6 +45,7 @@ export default defineCommand({
         buildId: buildIdOf(link),
         parsed,
         reused,
+        embedded,
         active: state !== 'candidate',
         changed: state !== 'unchanged',
         previousBuildId: previous ? buildIdOf(previous) : null,
@@ -55,6 +58,7 @@ export default defineCommand({
         ['Build', `${context.style.bold(shortBuildId(link))} (${describeState(result)})`],
         ['Holds', describeCounts(build.counts)],
         ...(tests ? [['Tests', `${formatCount(tests.passed)} passed`]] : []),
+        ...(embedded ? [['Embedded', counted(embedded, 'passage')]] : []),
         ['Work', `${formatCount(parsed)} parsed, ${formatCount(reused)} reused, in ${formatDuration(durationMs)}`],
       ]),
     };

@@ -1,15 +1,21 @@
 import { STATUSES } from '../../objects/kinds/tree.ts';
 import type { Flag } from '../../plumbing/command/command.ts';
 import { type Input, invalidArgument } from '../../plumbing/command/input.ts';
+import { SEARCH_MODES } from '../../runtime/contracts/search.ts';
 import type { Scope } from '../../runtime/search/retrieve.ts';
 
-/** The flags that choose which sources may answer. */
+/** The flags that choose which sources may answer, and how they are matched. */
 export const SCOPE_FLAGS = {
   path: { value: 'glob', repeatable: true, help: 'Only this file, folder or glob; a leading ! excludes' },
   type: { value: 'type', repeatable: true, help: 'Only this kind of file, such as pdf or md' },
   status: { value: 'status', repeatable: true, choices: STATUSES, help: 'Only sources of this status' },
   field: { value: 'name=value', repeatable: true, help: 'Only sources with this front matter' },
   'include-archived': { help: 'Let archived sources answer even when others do' },
+  mode: {
+    value: 'mode',
+    choices: SEARCH_MODES,
+    help: 'Match words, meaning or both (default: both, if the build can)',
+  },
 } satisfies Record<string, Flag>;
 
 function fieldsOf(pairs: string[]): Record<string, string[]> {
@@ -32,5 +38,6 @@ export function scopeOf(input: Input<keyof typeof SCOPE_FLAGS>): Scope {
       fields: input.has('field') ? fieldsOf(input.list('field')) : undefined,
     },
     includeArchived: input.has('include-archived'),
+    mode: input.choice('mode', SEARCH_MODES),
   };
 }

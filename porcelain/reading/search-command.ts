@@ -46,8 +46,8 @@ export default defineCommand({
     };
     const { link, runtime } = await openBuild(context, input.text('build'));
     const result = await runtime.search(request);
-    const { hits, suggestion, notices = [], sourceState } = result;
-    const provenance = `build ${shortBuildId(link)} (sources ${sourceState})`;
+    const { hits, suggestion, notices = [], sourceState, mode } = result;
+    const provenance = `build ${shortBuildId(link)} (sources ${sourceState})${mode === 'lexical' ? '' : `, by ${mode} search`}`;
     return {
       json: result,
       human: [

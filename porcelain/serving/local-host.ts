@@ -67,7 +67,7 @@ export function localHost(repository: Repository, freshness: FreshnessPolicy): H
       return {
         link,
         objects,
-        runtime: await repository.runtime(link, sourceState),
+        runtime: await repository.runtime(link, sourceState, { catchUp: active }),
         sourceState,
         active,
         pinned,

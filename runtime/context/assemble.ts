@@ -9,6 +9,7 @@ import { bestDistinct } from '../search/passages.ts';
 import { parseQuery } from '../search/query.ts';
 import { retrieve } from '../search/retrieve.ts';
 import { worthOfTerms } from '../search/snippet.ts';
+import type { Comparer } from '../semantic/interpret.ts';
 import { Findings } from './findings.ts';
 import { countOmissions, listOmissions } from './omissions.ts';
 import { alternativesAmong, fitting, isReadme, openingsOf } from './orientation.ts';
@@ -23,6 +24,7 @@ export interface ContextSources {
   index: SearchIndex;
   objects: Objects;
   working?: WorkingFiles | undefined;
+  compare?: Comparer | undefined;
   /** The tables of these sources, in their order, each with a few rows. */
   tablesOf(paths: string[]): Promise<TableReference[]>;
 }
@@ -82,7 +84,7 @@ async function fill(sources: ContextSources, brief: Brief, findings: Findings, r
 
 /** A bundle whose JSON and whose Markdown each come to no more than its budget, by `estimateTokens`. */
 export async function assembleContext(sources: ContextSources, request: ContextRequest): Promise<ContextBundle> {
-  const { provenance, build, index, objects } = sources;
+  const { provenance, build, index, objects, compare } = sources;
   const { task, omittedFrom } = request;
   const profileName =
     request.profile ?? PROFILE_NAMES.find((name) => name === build.settings.defaultProfile) ?? 'agent';
@@ -90,7 +92,7 @@ export async function assembleContext(sources: ContextSources, request: ContextR
   const budget = request.budget ?? profile.budget;
 
   const query = parseQuery(task, { prose: true });
-  const retrieval = await retrieve(index, query, request);
+  const retrieval = await retrieve(index, query, request, { profile: build.settings.semantic, compare });
   const governance = request.files?.length
     ? await (await import('./notes.ts')).governanceOf(sources, request.files, budget * SHARE.notes)
     : undefined;
@@ -107,6 +109,7 @@ export async function assembleContext(sources: ContextSources, request: ContextR
     project: build.name,
     task: echoOf(task, budget),
     profile: profileName,
+    mode: retrieval.mode,
     budget,
     estimatedTokens: budget,
     overheadTokens: budget,

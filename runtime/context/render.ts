@@ -92,6 +92,7 @@ export function renderMarkdown(bundle: ContextBundle, advice = commandLineAdvice
       `- Task: ${literal(task)}`,
       `- Build: ${buildId} (sources ${sourceState})`,
       `- Profile: ${profile}, an estimated ${estimatedTokens} of ${budget} tokens`,
+      ...(bundle.mode === 'lexical' ? [] : [`- Search: ${bundle.mode}`]),
     ].join('\n'),
     ...notices.map(({ message }) => message),
     bundle.selected.length > 0 ? 'Fenced text is quoted from the sources.' : '',

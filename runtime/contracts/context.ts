@@ -1,6 +1,13 @@
 import * as z from 'zod/mini';
 import { described, locatorSchema, positive, provenanceFields, standingFields } from './common.ts';
-import { filtersSchema, includeArchivedSchema, MAX_QUERY_LENGTH, noticeSchema } from './search.ts';
+import {
+  filtersSchema,
+  includeArchivedSchema,
+  MAX_QUERY_LENGTH,
+  modeRunSchema,
+  modeSchema,
+  noticeSchema,
+} from './search.ts';
 
 export const PROFILE_NAMES = ['agent', 'coding', 'chat', 'deep'] as const;
 export const MAX_BUDGET = 1_000_000;
@@ -34,6 +41,7 @@ export const contextRequestSchema = z.strictObject({
   budget: z.optional(described(positive.check(z.lte(MAX_BUDGET)), 'Estimated tokens, for the whole response.')),
   filters: z.optional(filtersSchema),
   includeArchived: includeArchivedSchema,
+  mode: modeSchema,
   includeSuperseded: z.optional(z.boolean()),
   omittedFrom: z.optional(
     described(z.int().check(z.gte(0)), 'Spends the budget on listing omissions from this one on, and returns no text.'),
@@ -79,6 +87,7 @@ export const contextBundleSchema = z.object({
   project: z.string(),
   task: described(z.string(), 'A long task is shortened here. All of it was searched for.'),
   profile: z.enum(PROFILE_NAMES),
+  mode: modeRunSchema,
   budget: z.int(),
   estimatedTokens: described(z.int(), 'A conservative estimate for this whole response, as JSON or as Markdown.'),
   overheadTokens: described(z.int(), 'The part of the estimate that is not selected text.'),

@@ -25,6 +25,13 @@ export const includeArchivedSchema = z.optional(
   described(z.boolean(), 'By default, archived sources answer only when nothing else does.'),
 );
 
+export const SEARCH_MODES = ['lexical', 'semantic', 'hybrid'] as const;
+
+export const modeSchema = z.optional(
+  described(z.enum(SEARCH_MODES), 'Match words, meaning or both. Default: hybrid if the build has semantic-search.'),
+);
+export const modeRunSchema = described(z.enum(SEARCH_MODES), 'The search that ran.');
+
 export const searchRequestSchema = z.strictObject({
   query: described(
     z.string().check(z.maxLength(MAX_QUERY_LENGTH)),
@@ -33,6 +40,7 @@ export const searchRequestSchema = z.strictObject({
   limit: z.optional(described(positive.check(z.lte(MAX_HITS)), `The most hits to return. Default ${DEFAULT_HITS}.`)),
   filters: z.optional(filtersSchema),
   includeArchived: includeArchivedSchema,
+  mode: modeSchema,
   explain: z.optional(described(z.boolean(), 'Adds the parts of each score.')),
 });
 
@@ -40,7 +48,7 @@ const explanationSchema = z.object({
   matches: z.array(
     z.object({
       text: z.string(),
-      kind: z.enum(['word', 'part', 'pair', 'phrase']),
+      kind: z.enum(['word', 'part', 'pair', 'phrase', 'meaning']),
       passage: described(z.number(), 'What it adds by standing in the passage or its headings.'),
       document: described(z.number(), 'What it adds by standing in the whole document, its title or its path.'),
     }),
@@ -68,12 +76,14 @@ export const noticeSchema = z.object({ code: z.string(), message: z.string() });
 
 export const searchResultSchema = z.object({
   ...provenanceFields,
+  mode: modeRunSchema,
   hits: z.array(hitSchema),
   suggestion: z.optional(described(z.string(), 'The query respelt, when one of its words is nowhere in the build.')),
   notices: z.optional(described(z.array(noticeSchema), 'Where the search departed from the query as written.')),
 });
 
 export type Filters = z.infer<typeof filtersSchema>;
+export type SearchMode = (typeof SEARCH_MODES)[number];
 export type SearchRequest = z.infer<typeof searchRequestSchema>;
 export type SearchResult = z.infer<typeof searchResultSchema>;
 export type SearchHit = z.infer<typeof hitSchema>;

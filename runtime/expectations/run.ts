@@ -27,11 +27,13 @@ interface Outcome {
 type Runner = (runtime: TestedRuntime, test: ContextTest, question: string) => Promise<Outcome>;
 
 const MAX_OMISSION_PAGES = 50;
+/** A verdict must be the same on every machine and target, with a model or without. */
+const mode = 'lexical' as const;
 
 const runSearch: Runner = async (runtime, test, query) => {
   const { within = DEFAULT_HITS, filters, includeArchived } = test;
   async function find(limit: number): Promise<Returned[]> {
-    const { hits } = await runtime.search({ query, limit, filters, includeArchived });
+    const { hits } = await runtime.search({ query, limit, filters, includeArchived, mode });
     return hits.flatMap(({ text, locator, duplicates = [] }, at) =>
       [locator, ...duplicates].map((each) => ({ text, locator: each, rank: at + 1 })),
     );
@@ -71,7 +73,7 @@ async function judgeOmissions(
 
 const runTask: Runner = async (runtime, test, task) => {
   const { budget, profile, filters, includeArchived } = test;
-  const request = { task, budget, profile, filters, includeArchived };
+  const request = { task, budget, profile, filters, includeArchived, mode };
   const bundle = await runtime.contextForTask(request);
   const returned: Returned[] = [
     ...[...bundle.selected, ...bundle.overview, ...bundle.alternatives].filter(({ text }) => text !== ''),

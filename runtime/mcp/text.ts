@@ -34,8 +34,9 @@ function hitText(hit: SearchHit): string {
 }
 
 export function searchText(result: Answer<SearchResult>): string {
-  const { hits, suggestion } = result;
+  const { hits, suggestion, mode } = result;
   return framed(result, [
+    ...(mode === 'lexical' ? [] : [`Search: ${mode}`]),
     ...(suggestion === undefined ? [] : [`Did you mean ${JSON.stringify(suggestion)}?`]),
     ...(hits.length > 0 ? hits.map(hitText) : ['No passage matches. Try other words, fewer filters, or lore_browse.']),
   ]);

@@ -150,6 +150,8 @@ export interface SearchRequest {
   filters?: Filters;
   /** By default, archived sources answer only when nothing else does. */
   includeArchived?: boolean;
+  /** Match words, meaning or both. Default: hybrid if the build has semantic-search. */
+  mode?: 'lexical' | 'semantic' | 'hybrid';
   /** Adds the parts of each score. */
   explain?: boolean;
   /** A past build: its ID, its tag or active~N. Default: the active build. */
@@ -160,6 +162,8 @@ export interface SearchResult {
   buildId: string;
   /** Whether the source files still match the build. */
   sourceState: 'clean' | 'dirty' | 'unknown';
+  /** The search that ran. */
+  mode: 'lexical' | 'semantic' | 'hybrid';
   hits: {
     /** The chunk's ID, or for rows of a table their page's. */
     id: string;
@@ -187,7 +191,7 @@ export interface SearchResult {
     explanation?: {
       matches: {
         text: string;
-        kind: 'word' | 'part' | 'pair' | 'phrase';
+        kind: 'word' | 'part' | 'pair' | 'phrase' | 'meaning';
         /** What it adds by standing in the passage or its headings. */
         passage: number;
         /** What it adds by standing in the whole document, its title or its path. */
@@ -218,6 +222,8 @@ export interface ContextForTaskRequest {
   filters?: Filters;
   /** By default, archived sources answer only when nothing else does. */
   includeArchived?: boolean;
+  /** Match words, meaning or both. Default: hybrid if the build has semantic-search. */
+  mode?: 'lexical' | 'semantic' | 'hybrid';
   includeSuperseded?: boolean;
   /** Spends the budget on listing omissions from this one on, and returns no text. */
   omittedFrom?: number;
@@ -233,6 +239,8 @@ export interface ContextForTaskResult {
   /** A long task is shortened here. All of it was searched for. */
   task: string;
   profile: 'agent' | 'coding' | 'chat' | 'deep';
+  /** The search that ran. */
+  mode: 'lexical' | 'semantic' | 'hybrid';
   budget: number;
   /** A conservative estimate for this whole response, as JSON or as Markdown. */
   estimatedTokens: number;

@@ -25,6 +25,8 @@ export interface QueryPhrase {
 }
 
 export interface Query {
+  /** As written, without what it excludes. */
+  text: string;
   terms: QueryTerm[];
   pairs: QueryPair[];
   /** Identifiers such as `DEC-0054`, and what is quoted. A passage that holds one whole scores more. */
@@ -145,6 +147,7 @@ export function parseQuery(written: string, { prose = false } = {}): Query {
   );
   const quotations = quoted.map(({ phrase }) => phrase);
   return {
+    text,
     terms: weighTerms(kept),
     pairs: pairsOf(words, new Set(kept)),
     phrases: distinct([...quotations, ...identifiers]).slice(0, MAX_PHRASES),

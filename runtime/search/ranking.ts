@@ -2,6 +2,7 @@ import { DEFAULT_AUTHORITY } from '../../objects/kinds/tree.ts';
 import type { Explanation } from '../contracts/search.ts';
 import type { Catalogue, CataloguedDocument } from '../projection/catalogue.ts';
 import { type Instances, ROW } from '../projection/search-index.ts';
+import { type Fusion, fuse, type Meaning } from '../semantic/fusion.ts';
 import type { Evidence } from './evidence.ts';
 import type { DocumentFilter } from './filters.ts';
 import { modelWrittenFactors } from './model-written.ts';
@@ -78,17 +79,24 @@ function standingsOf(catalogue: Catalogue): Float64Array {
   return products;
 }
 
+/** The nearest passages are chosen among those that `filter` lets answer. */
+interface Nearness {
+  meaning: Meaning;
+  filter: DocumentFilter;
+}
+
 /** The scores of every passage that a query finds. */
 export class Ranking {
   readonly #catalogue: Catalogue;
   readonly #evidence: Evidence;
   /** By document: its best passage, or -1. */
   readonly #best: Int32Array;
-  readonly #found: number[];
+  #found: number[];
   readonly #totals: Float64Array;
   readonly #modelWritten: Map<number, number>;
+  readonly #fusion: (Fusion & Meaning) | undefined;
 
-  constructor(catalogue: Catalogue, evidence: Evidence) {
+  constructor(catalogue: Catalogue, evidence: Evidence, nearness?: Nearness) {
     this.#catalogue = catalogue;
     this.#evidence = evidence;
     const { passages, documents } = scoreClues(catalogue, evidence.clues);
@@ -106,7 +114,9 @@ export class Ranking {
       this.#found.push(first);
     }
     this.#totals = this.#combine(passages.values, documents.values);
-    this.#modelWritten = modelWrittenFactors(catalogue, (document) => this.scoreOf(this.#best[document] ?? -1));
+    this.#fusion = nearness && this.#fuse(nearness, passes);
+    const leaders = nearness ? bestOfEach(catalogue, this.#found, this.#totals) : this.#best;
+    this.#modelWritten = modelWrittenFactors(catalogue, (document) => this.scoreOf(leaders[document] ?? -1));
     for (const [document, factor] of this.#modelWritten) {
       const { first = 0, end = 0 } = catalogue.documents[document] ?? {};
       for (let passage = first; passage < end; passage++) this.#totals[passage] = this.scoreOf(passage) * factor;
@@ -123,6 +133,27 @@ export class Ranking {
       totals[passage] = sum * (standing[document] ?? 1);
     }
     return totals;
+  }
+
+  /** Adds meaning to the totals. A source's factors weigh it as they weigh words. */
+  #fuse({ meaning, filter }: Nearness, passes: ((passage: number) => boolean) | undefined): Fusion & Meaning {
+    const { documents, documentIndexes } = this.#catalogue;
+    const [totals, standing] = [this.#totals, standingsOf(this.#catalogue)];
+    const standingOf = (passage: number) => standing[documentIndexes[passage] ?? 0] ?? 1;
+    const admitted: number[] = [];
+    let bestWordScore = 0;
+    for (const { first, end } of documents.filter(filter)) {
+      for (let passage = first; passage < end; passage++) {
+        if (passes?.(passage) === false) continue;
+        admitted.push(passage);
+        bestWordScore = Math.max(bestWordScore, this.scoreOf(passage) / standingOf(passage));
+      }
+    }
+    const fusion = fuse(meaning, admitted, meaning.mode === 'hybrid' ? bestWordScore : 0);
+    for (const passage of this.#found) totals[passage] = this.scoreOf(passage) * fusion.wordShare;
+    for (const [passage, gain] of fusion.gains) totals[passage] = this.scoreOf(passage) + gain * standingOf(passage);
+    this.#found = admitted.filter((passage) => this.scoreOf(passage) > 0);
+    return { ...meaning, ...fusion };
   }
 
   #shareOfDocument(passage: number): number {
@@ -162,16 +193,23 @@ export class Ranking {
       const modelWritten = this.#modelWritten.get(document.index);
       return { matches: [], factors: { ...factorsOf(document), ...(modelWritten && { modelWritten }) } };
     });
+    const wordShare = this.#fusion?.wordShare ?? 1;
     for (const clue of this.#evidence.clues) {
       const alone = scoreClues(this.#catalogue, [clue]);
       for (const [at, passage] of passages.entries()) {
-        const ofPassage = alone.passages.of(passage);
+        const ofPassage = alone.passages.of(passage) * wordShare;
         const ofDocument =
-          alone.documents.of(this.#catalogue.documentOf(passage).index) * this.#shareOfDocument(passage);
+          alone.documents.of(this.#catalogue.documentOf(passage).index) * this.#shareOfDocument(passage) * wordShare;
         if (ofPassage + ofDocument === 0) continue;
         const { text, kind } = clue;
         explanations[at]?.matches.push({ text, kind, passage: rounded(ofPassage), document: rounded(ofDocument) });
       }
+    }
+    for (const [at, passage] of passages.entries()) {
+      const gain = this.#fusion?.gains.get(passage);
+      if (gain === undefined) continue;
+      const text = `cosine ${this.#fusion?.similarities[passage]?.toFixed(3)}`;
+      explanations[at]?.matches.push({ text, kind: 'meaning', passage: rounded(gain), document: 0 });
     }
     return explanations;
   }

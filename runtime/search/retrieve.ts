@@ -1,5 +1,6 @@
-import type { Filters, Notice } from '../contracts/search.ts';
+import type { Filters, Notice, SearchMode } from '../contracts/search.ts';
 import type { SearchIndex } from '../projection/search-index.ts';
+import { interpret, type Semantics } from '../semantic/interpret.ts';
 import { type Evidence, gatherEvidence } from './evidence.ts';
 import { compileFilters, type DocumentFilter } from './filters.ts';
 import type { Query } from './query.ts';
@@ -8,9 +9,12 @@ import { Ranking } from './ranking.ts';
 export interface Scope {
   filters?: Filters | undefined;
   includeArchived?: boolean | undefined;
+  mode?: SearchMode | undefined;
 }
 
 export interface Retrieval {
+  /** The one that ran. */
+  mode: SearchMode;
   evidence: Evidence;
   ranking: Ranking;
   filter: DocumentFilter;
@@ -22,15 +26,22 @@ export interface Retrieval {
 }
 
 /** The step that search and context share: from a query to scored passages. */
-export async function retrieve(index: SearchIndex, query: Query, scope: Scope): Promise<Retrieval> {
+export async function retrieve(
+  index: SearchIndex,
+  query: Query,
+  scope: Scope,
+  semantics: Semantics,
+): Promise<Retrieval> {
   const evidence = await gatherEvidence(index, query);
   const filter = await compileFilters(index, scope.filters);
-  const notices: Notice[] = [];
+  const { meaning, notice } = await interpret(semantics, index, query.text, scope.mode);
+  const mode = meaning?.mode ?? 'lexical';
+  const notices: Notice[] = notice ? [notice] : [];
 
-  let ranking = new Ranking(index.catalogue, evidence);
+  let ranking = new Ranking(index.catalogue, evidence, meaning && { meaning, filter });
   let passages = ranking.within(filter);
   if (passages.length === 0 && query.required.length > 0 && query.hasLooseWords) {
-    ranking = new Ranking(index.catalogue, { ...evidence, required: [] });
+    ranking = new Ranking(index.catalogue, { ...evidence, required: [] }, meaning && { meaning, filter });
     passages = ranking.within(filter);
     const message = 'No passage holds all that is quoted, so the quotes were ignored.';
     if (passages.length > 0) notices.push({ code: 'quotes-ignored', message });
@@ -46,8 +57,8 @@ export async function retrieve(index: SearchIndex, query: Query, scope: Scope): 
   const archived = askedForArchived || !hasArchived ? [] : passages.filter(isArchived);
   if (archived.length > 0 && archived.length === passages.length) {
     notices.push({ code: 'only-archived', message: 'Only archived sources match.' });
-    return { evidence, ranking, filter, passages, archived: [], notices };
+    return { mode, evidence, ranking, filter, passages, archived: [], notices };
   }
   if (archived.length > 0) passages = passages.filter((passage) => !isArchived(passage));
-  return { evidence, ranking, filter, passages, archived, notices };
+  return { mode, evidence, ranking, filter, passages, archived, notices };
 }

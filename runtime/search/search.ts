@@ -2,6 +2,7 @@ import type { Objects } from '../../objects/reader.ts';
 import type { Provenance } from '../contracts/common.ts';
 import { DEFAULT_HITS, type SearchHit, type SearchRequest, type SearchResult } from '../contracts/search.ts';
 import type { SearchIndex } from '../projection/search-index.ts';
+import type { Semantics } from '../semantic/interpret.ts';
 import { titleOf } from '../sources/find-source.ts';
 import { withRowHits } from '../tables/search/row-hits.ts';
 import { bestDistinct, locatorOfPassage, standingOfDocument } from './passages.ts';
@@ -17,9 +18,10 @@ export async function search(
   index: SearchIndex,
   objects: Objects,
   request: SearchRequest,
+  semantics: Semantics,
 ): Promise<Omit<SearchResult, keyof Provenance>> {
   const query = parseQuery(request.query);
-  const retrieval = await retrieve(index, query, request);
+  const retrieval = await retrieve(index, query, request, semantics);
   const { evidence, ranking, passages } = retrieval;
   const best = await bestDistinct(index, ranking, passages, request.limit ?? DEFAULT_HITS);
   const explanations = request.explain ? ranking.explain(best.map(({ passage }) => passage)) : [];
@@ -45,5 +47,10 @@ export async function search(
   const { hits, notices, known } = await withRowHits({ index, objects }, { request, query, retrieval }, passageHits);
   const counts = new Map([...evidence.counts, ...known.map((term) => [term, 1] as const)]);
   const suggestion = await suggestSpelling({ index, objects }, request.query, query, counts);
-  return { hits, ...(suggestion !== undefined && { suggestion }), ...(notices.length > 0 && { notices }) };
+  return {
+    mode: retrieval.mode,
+    hits,
+    ...(suggestion !== undefined && { suggestion }),
+    ...(notices.length > 0 && { notices }),
+  };
 }

@@ -66,6 +66,8 @@ export async function withRowHits(
   passageHits: SearchHit[],
 ): Promise<Answer & { known: string[] }> {
   const { filter, evidence, notices } = retrieval;
+  // Rows have no vectors.
+  if (retrieval.mode === 'semantic') return { hits: passageHits, notices, known: [] };
   const limit = request.limit ?? DEFAULT_HITS;
   const strictNotices = notices.filter(({ code }) => !FALLBACKS.includes(code));
   const strictHits = strictNotices.length === notices.length ? passageHits : [];

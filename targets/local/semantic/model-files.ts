@@ -34,7 +34,12 @@ export const packageFolder = (): string => join(userCacheFolder(), 'lorepack', `
 
 export function modelFolder(profile: EmbeddingProfile): string {
   const contents = sha256(Buffer.from(JSON.stringify(filesOf(profile).map((file) => file.sha256))));
-  return join(userCacheFolder(), 'lorepack', 'models', `${profile.modelId.replace('/', '--')}-${contents.slice(0, 12)}`);
+  return join(
+    userCacheFolder(),
+    'lorepack',
+    'models',
+    `${profile.modelId.replace('/', '--')}-${contents.slice(0, 12)}`,
+  );
 }
 
 export const isPackageInstalled = (): boolean =>

@@ -9,7 +9,8 @@ import { type Filling, type SemanticOptions, type Stock, VectorSpace } from './v
 
 /** A search embeds this many missing passages itself, which covers an edit. */
 const EMBEDDED_BY_A_SEARCH = 32;
-const MATRICES_KEPT = 2;
+/** The cache keeps up to twice this: enough to compare two builds. */
+const MATRICES_KEPT = 1;
 
 const notEmbedded = ({ lacking }: Stock, remediation?: string) =>
   unavailable(`${lacking.size} passages are not embedded yet.`, remediation);
