@@ -33,7 +33,7 @@ export function operationsSchema(passages: string[], articles: string[]) {
     z.strictObject({ op: z.enum(['soft-delete']), article }),
   ];
   const operation = z.discriminatedUnion('op', [create, ...(articles.length > 0 ? edits : [])]);
-  return z.strictObject({ operations: z.array(operation).check(z.maxLength(100)) });
+  return z.strictObject({ operations: z.array(operation) });
 }
 export type Operation = z.infer<ReturnType<typeof operationsSchema>>['operations'][number];
 
