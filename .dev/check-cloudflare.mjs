@@ -153,8 +153,7 @@ async function check({ url, token }) {
       const [old, build] = [await served(), await buildNextVersion()];
       isKilled = await deployKilledAt(at, takesEffect);
       await expectServing([old, build]);
-      // A deploy that dies while planning has written no receipt.
-      await deploy(...((await lore('target', 'status')).unfinishedDeploy ? ['--resume'] : []));
+      await deploy('--resume');
       await expectServing([build]);
     }
   }

@@ -62,6 +62,8 @@ export default defineCommand({
     const resumed = input.has('resume')
       ? new Receipts(root, findTarget(root, name).name).toResume(receiptId)
       : undefined;
+    // A deploy that failed while it was planning has changed nothing, and has no receipt.
+    if (input.has('resume') && !resumed) context.note('No deploy is unfinished, so this is a new one.');
     const options = {
       revision: resumed?.buildId ?? input.text('build'),
       noBuild: input.has('no-build'),

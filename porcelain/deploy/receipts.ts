@@ -71,11 +71,12 @@ export class Receipts {
     return this.read(recordNames(this.#folder).at(-1) ?? '');
   }
 
-  /** The receipt with this ID, or else the latest. It must be unfinished. */
-  toResume(id: string | undefined): Receipt {
+  /** The receipt with this ID, which must be unfinished, or else the latest if that is. */
+  toResume(id: string | undefined): Receipt | undefined {
     const receipt = id === undefined ? this.latest() : this.read(id);
     if (receipt && receipt.state !== 'active') return receipt;
-    const message = receipt ? `${receipt.id} is finished.` : `There is no ${id ?? 'deploy'} to resume.`;
+    if (id === undefined) return undefined;
+    const message = receipt ? `${id} is finished.` : `There is no receipt ${id}.`;
     throw new LoreError('LORE_E_NOT_FOUND', message, 'Run `lore deploy` without --resume.');
   }
 

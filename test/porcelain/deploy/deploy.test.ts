@@ -41,7 +41,7 @@ test('add, plan, deploy, status, rollback, pull, prune and remove', async () => 
     status: 1,
     changed: true,
   });
-  const second = await project.json('deploy', '--yes');
+  const second = await project.json('deploy', '--resume', '--yes');
   expect([second.previousBuildId, await served()]).toEqual([first.buildId, second.buildId]);
   await project.json('rollback', '--target', 'cloudflare');
   expect([await served(), (await project.json('status')).buildId]).toEqual([first.buildId, second.buildId]);
