@@ -26,7 +26,7 @@ const MOST_THREADS = 4;
 export const unavailable = (message: string, remediation = 'Run `lore enhance semantic`.'): LoreError =>
   new LoreError('LORE_E_ENVIRONMENT', message, remediation);
 
-export async function checkInstalled(profile: EmbeddingProfile): Promise<void> {
+async function checkInstalled(profile: EmbeddingProfile): Promise<void> {
   if (profile.recipe > RECIPE) throw newerFormat('The embedding profile', profile.recipe, RECIPE);
   if (!isPackageInstalled()) throw unavailable(`${PACKAGE.name} is not installed on this machine.`);
   const [lacking] = await lackingFiles(profile);
@@ -91,6 +91,12 @@ export class ModelProcess {
     this.#child = child;
     return child;
   }
+}
+
+/** Rejects unless the model is installed, intact and able to run. */
+export async function tryModel(profile: EmbeddingProfile): Promise<void> {
+  const model = new ModelProcess(profile, 1);
+  await model.embed('', 'Does the model run?').finally(() => model.stop());
 }
 
 /** Its timer is all that keeps the parent alive for the child. */
