@@ -38,8 +38,12 @@ export async function queryDiff(
   to: Link<'build'>,
   request: SearchRequest,
 ): Promise<Outcome & { differs: boolean }> {
-  const hitsIn = async (build: Link<'build'>) =>
-    (await (await context.repository().runtime(build, 'unknown')).search(request)).hits;
+  async function hitsIn(build: Link<'build'>) {
+    const { hits, notices = [] } = await (await context.repository().runtime(build, 'unknown')).search(request);
+    const fallback = notices.find(({ code }) => code === 'semantic-unavailable');
+    if (fallback) context.note(`Build ${shortBuildId(build)}: ${fallback.message}`);
+    return hits;
+  }
   const hits = diffHits(from ? await hitsIn(from) : [], await hitsIn(to));
   const differs = hits.some(({ change }) => change !== 'same');
   return {

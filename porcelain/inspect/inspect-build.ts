@@ -32,6 +32,7 @@ async function inspectBuild(_: Objects, build: Build): Promise<Inspection> {
       ['Holds', `${describeCounts(counts)}, from ${formatBytes(counts.bytes)}`],
       ['Warnings', describeLosses(counts) ?? 'none'],
       ['Capabilities', capabilities.join(', ')],
+      ...(settings.semantic ? [['Model', `${settings.semantic.modelId} at ${settings.semantic.revision}`]] : []),
       ...parsers.map((parser) => ['Parser', `${parser.name} ${parser.version} (${counted(parser.files, 'file')})`]),
       ['Tree', tree.id],
     ]),

@@ -125,6 +125,11 @@ export const COMMAND_GROUPS: { title: string; commands: CommandEntry[] }[] = [
       command('init', 'Make a folder a project', () => import('../setup/init-command.ts')),
       command('config show', 'Print the settings', () => import('../setup/config-show-command.ts')),
       command('config explain', 'Tell what supplied a setting', () => import('../setup/config-explain-command.ts')),
+      command(
+        'enhance semantic',
+        'Search by meaning too, with a local model',
+        () => import('../semantic/enhance-command.ts'),
+      ),
       command('doctor', 'Check this machine and the project', () => import('../setup/doctor-command.ts')),
       command('disconnect', 'Take this project out of an AI client', () => import('../connect/disconnect-command.ts')),
       command(

@@ -29,6 +29,7 @@ export async function describeBuild(open: OpenBuild, history: ServedHistory, win
     active: open.active,
     pinned: open.pinned,
     capabilities: build.capabilities.filter((capability) => open.capabilities?.includes(capability) ?? true),
+    ...(build.settings.semantic && { embeddingProfile: build.settings.semantic }),
     counts: build.counts,
     recentBuilds: listBuilds(history, { limit: RECENT_BUILDS }).builds,
     warnings: items,

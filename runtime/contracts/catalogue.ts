@@ -34,6 +34,7 @@ export const buildDescriptionSchema = z.object({
   active: z.boolean(),
   pinned: described(z.boolean(), 'A rollback or activation holds this build active, whatever the sources say.'),
   capabilities: z.array(z.string()),
+  embeddingProfile: z.optional(described(z.record(z.string(), z.unknown()), 'The model of semantic-search.')),
   counts: z.object({
     artifacts: z.int(),
     skipped: z.int(),

@@ -72,6 +72,8 @@ export interface DescribeBuildResult {
   /** A rollback or activation holds this build active, whatever the sources say. */
   pinned: boolean;
   capabilities: string[];
+  /** The model of semantic-search. */
+  embeddingProfile?: Record<string, unknown>;
   counts: {
     artifacts: number;
     skipped: number;

@@ -3,7 +3,8 @@ import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import spawn from 'cross-spawn';
 import * as z from 'zod/mini';
-import { LoreError, messageOf } from '../../objects/errors.ts';
+import { messageOf } from '../../objects/errors.ts';
+import { installPackage } from '../local/install-package.ts';
 import { userCacheFolder } from '../local/slot-folder.ts';
 
 export const WRANGLER_VERSION = '4.173.1';
@@ -65,28 +66,9 @@ export class Wrangler {
     return fs.existsSync(this.manifest);
   }
 
-  /** Runs no install script. The folder gets its name only when it is whole. */
-  async install(): Promise<void> {
-    fs.mkdirSync(dirname(this.folder), { recursive: true });
-    const draft = fs.mkdtempSync(`${this.folder}-draft-`);
-    try {
-      const manifest = { private: true, dependencies: { wrangler: WRANGLER_VERSION } };
-      fs.writeFileSync(join(draft, 'package.json'), JSON.stringify(manifest));
-      const args = ['install', '--prefix', draft, '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
-      const { succeeded, stderr } = await run('npm', args, { cwd: draft, env: this.#env, signal: this.#signal });
-      if (!succeeded) {
-        throw new LoreError(
-          'LORE_E_ENVIRONMENT',
-          `npm could not install wrangler ${WRANGLER_VERSION}: ${stderr.trim().split('\n').slice(0, 3).join(' ')}`,
-          'Check that npm is on PATH and reaches its registry, then try again.',
-        );
-      }
-      if (this.isInstalled) return;
-      fs.rmSync(this.folder, { recursive: true, force: true });
-      fs.renameSync(draft, this.folder);
-    } finally {
-      fs.rmSync(draft, { recursive: true, force: true });
-    }
+  install(): Promise<void> {
+    const version = WRANGLER_VERSION;
+    return installPackage({ name: 'wrangler', version, folder: this.folder, env: this.#env, signal: this.#signal });
   }
 
   /** The headers of wrangler's login, which it refreshes if need be. Nothing if there is none. */

@@ -34,7 +34,12 @@ async function download(source: ModelSource, file: ModelFile, partial: string, o
   }
 }
 
-async function fetchFile(source: ModelSource, file: ModelFile, path: string, onBytes: (held: number) => void): Promise<void> {
+async function fetchFile(
+  source: ModelSource,
+  file: ModelFile,
+  path: string,
+  onBytes: (held: number) => void,
+): Promise<void> {
   const partial = `${path}.partial`;
   const isResumed = fs.existsSync(partial);
   fs.mkdirSync(dirname(path), { recursive: true });
