@@ -27,7 +27,7 @@ export interface Line {
 }
 
 const CITED_LENGTH = 12;
-const PROVENANCE = / ?<!-- sources:((?:[0-9a-f]{12,64}\((?:extracted|inferred)\) )+)(?:seal:([0-9a-f]{8}) )?-->\s*$/;
+const PROVENANCE = / ?<!-- sources:((?:[0-9a-f]{12,64}\((?:extracted|inferred)\) )+)(?:seal:([0-9a-f]{8}) )?-->/g;
 const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})(.*)/;
 
 export const citedForm = (chunkId: string): string => chunkId.slice(0, CITED_LENGTH);
@@ -38,9 +38,10 @@ export const opensFence = (text: string): boolean => FENCE.test(text);
 export const isHeading = ({ text, isCode }: Line): boolean => !isCode && /^#{1,6}(?:\s|$)/.test(text);
 
 function parseLine(raw: string, place: Pick<Line, 'above' | 'isCode' | 'number'>): Line {
-  const found = place.isCode ? null : PROVENANCE.exec(raw);
+  // Ours is the last comment on the line, though a person may have typed on after it.
+  const found = place.isCode ? undefined : [...raw.matchAll(PROVENANCE)].at(-1);
   const [, cited = '', seal] = found ?? [];
-  const text = found ? raw.slice(0, found.index) : raw;
+  const text = found ? raw.slice(0, found.index) + raw.slice(found.index + found[0].length).trimEnd() : raw;
   const citations = [...cited.matchAll(/(\w+)\((\w+)\)/g)].map(([, chunk = '', confidence]): Citation => {
     return { chunk: citedForm(chunk), confidence: confidence === 'extracted' ? 'extracted' : 'inferred' };
   });

@@ -138,6 +138,11 @@ describe("a person's lines", () => {
     expect(deprecated).toEqual([]);
   });
 
+  test('keep their citation when the person typed after its comment', async () => {
+    const { body } = await refunds((text) => text.replace('-->', '--> and more'));
+    expect(body[0]).toMatchObject({ text: 'one and more', isSealed: false, citations: [{ chunk: OLD }] });
+  });
+
   test('are not cut in two', async () => {
     const insert = (line) => ({ op: 'insert-after', line, content: `after ${line}`, ...citing(NEW) });
     const text = renderArticle(apply([await refunds(edit)], [insert('¶4'), insert('¶7')]).article, []);
