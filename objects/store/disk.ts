@@ -74,3 +74,13 @@ export function ifPresent<T>(read: () => T): T | undefined {
     throw error;
   }
 }
+
+/** Whether `path` is there, and this process may not change it. It opens nothing, which would drop a POSIX lock. */
+export function isWriteProtected(path: string): boolean {
+  try {
+    fs.accessSync(path, fs.constants.W_OK);
+    return false;
+  } catch (error) {
+    return hasCode(error, 'EACCES', 'EPERM', 'EROFS');
+  }
+}

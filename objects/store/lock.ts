@@ -1,6 +1,8 @@
 import fs from 'node:fs';
+import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LoreError } from '../errors.ts';
+import { isWriteProtected } from './disk.ts';
 
 const SQLITE_BUSY = 5;
 const SQLITE_NOTADB = 26;
@@ -15,8 +17,19 @@ export interface LockOptions {
 
 const sqliteCode = (error: unknown): unknown => (error instanceof Error && 'errcode' in error ? error.errcode : 0);
 
+/** SQLite falls back on reading a file that it cannot write, and then grants a transaction that excludes nobody. */
+function refuseFalseLock(path: string): void {
+  if (!isWriteProtected(path) || isWriteProtected(dirname(path))) return;
+  throw new LoreError(
+    'LORE_E_IO',
+    `The lock ${path} cannot be taken: permission is denied.`,
+    'Make it writable, or delete it while no Lorepack command runs.',
+  );
+}
+
 /** Takes an exclusive transaction on an empty SQLite file, which the system frees if we die. Gives its release. */
 export async function acquireLock(path: string, { waitMs, signal, onWait }: LockOptions): Promise<() => void> {
+  refuseFalseLock(path);
   const { DatabaseSync } = await import('node:sqlite');
   const deadline = performance.now() + waitMs;
   for (let attempt = 0; ; attempt++) {

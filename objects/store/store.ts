@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { hasCode, isDamage } from '../errors.ts';
+import { hasCode, isDamage, LoreError } from '../errors.ts';
 import { ObjectReader } from '../reader.ts';
 import { CacheFiles } from './cache-files.ts';
+import { isWriteProtected } from './disk.ts';
 import { Draft } from './draft.ts';
 import { sha256 } from './hash.ts';
 import { type History, replay } from './history.ts';
@@ -65,24 +66,33 @@ export class Store {
   async exclusive<T>(options: LockOptions, change: (transaction: Transaction) => Promise<T> | T): Promise<T> {
     this.#refuseNewerFormat();
     fs.mkdirSync(this.paths.folder, { recursive: true });
-    const release = await acquireLock(this.paths.lock, options);
+    let release: (() => void) | undefined;
     try {
+      release = await acquireLock(this.paths.lock, options);
       prepareFolder(this);
       return await change(new Transaction(this, this.#draft));
     } catch (error) {
       if (isDamage(error)) this.doubtPacks();
-      throw error;
+      throw this.#explained(error);
     } finally {
       try {
-        this.#draft.discard();
+        // Without the lock, the draft may be that of another transaction in this process.
+        if (release) this.#draft.discard();
       } finally {
-        release();
+        release?.();
       }
     }
   }
 
   close(): void {
     this.packs.close();
+  }
+
+  #explained(cause: unknown): unknown {
+    const { folder } = this.paths;
+    if (!hasCode(cause, 'EACCES', 'EPERM', 'EROFS', 'ERR_SQLITE_ERROR') || !isWriteProtected(folder)) return cause;
+    const message = `The store ${folder} is read-only: its builds can be read, and nothing can be changed.`;
+    return new LoreError('LORE_E_IO', message, 'Make it writable, or work in a copy of the project.', { cause });
   }
 
   #refuseNewerFormat(): void {

@@ -1,11 +1,11 @@
 import { DatabaseSync, type StatementSync } from 'node:sqlite';
-import { pathToFileURL } from 'node:url';
 import { hasCode } from '../../objects/errors.ts';
 import type { RowWriter } from '../../runtime/projection/materialiser.ts';
 import { SlotMoved } from '../../runtime/projection/rows.ts';
 import { COLUMNS, PROJECTION_VERSION, type ProjectionTable, type SlotState } from '../../runtime/projection/schema.ts';
 import type { Sql, SqlRow, SqlValue, Statement } from '../../runtime/projection/sql.ts';
 import { type CellChange, cellStatement, cellTableName } from '../../runtime/tables/cells.ts';
+import { openForReading } from './open-for-reading.ts';
 
 /** The analyser follows the engine's Unicode tables, and the file follows its SQLite. */
 export const SLOT_VERSION = `${PROJECTION_VERSION}, unicode ${process.versions.unicode}, sqlite ${process.versions.sqlite}`;
@@ -21,6 +21,7 @@ const SQLITE = {
   constraint: 19,
   notADatabase: 26,
 };
+const SQLITE_IOERR_WRITE = 778;
 /** Readers wait only while another process recovers or checkpoints the log. */
 const BUSY_MILLISECONDS = 5000;
 
@@ -29,6 +30,12 @@ export function isSqliteError(error: unknown, ...kinds: (keyof typeof SQLITE)[])
   const primary = error.errcode & 0xff;
   return kinds.some((kind) => SQLITE[kind] === primary);
 }
+
+/** SQLite says "full" only for ENOSPC. Past a quota or a limit on file size, it reports a failed write. */
+export const isOutOfRoom = (error: unknown): boolean =>
+  isSqliteError(error, 'full') ||
+  (error instanceof Error && 'errcode' in error && error.errcode === SQLITE_IOERR_WRITE) ||
+  hasCode(error, 'ENOSPC', 'EDQUOT', 'EFBIG');
 
 /** Whether `error` shows that a slot's file is not what was written. Our statements are valid for an intact one. */
 export const isSlotDamage = (error: unknown): boolean =>
@@ -41,14 +48,19 @@ const insertInto = (table: ProjectionTable) =>
 export class SlotDatabase implements Sql, RowWriter {
   readonly path: string;
   readonly database: DatabaseSync;
+  /** Opened on a full disk: while it is open, this process cannot write to the slot. */
+  readonly blocksWriting: boolean;
   readonly #statements = new Map<string, StatementSync>();
   readonly #inserts: Partial<Record<ProjectionTable, StatementSync>> = {};
 
   constructor(path: string, { create = false } = {}) {
     this.path = path;
-    const location = pathToFileURL(path);
-    location.searchParams.set('mode', create ? 'rwc' : 'rw');
-    this.database = new DatabaseSync(location, { timeout: BUSY_MILLISECONDS });
+    const options = { timeout: BUSY_MILLISECONDS };
+    const opened = create
+      ? { database: new DatabaseSync(path, options), blocksWriting: false }
+      : openForReading(path, options);
+    this.database = opened.database;
+    this.blocksWriting = opened.blocksWriting;
   }
 
   #prepared(sql: string): StatementSync {

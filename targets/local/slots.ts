@@ -6,7 +6,7 @@ import { diffTrees, type FileChange } from '../../objects/tree-diff.ts';
 import { SlotMoved } from '../../runtime/projection/rows.ts';
 import { SearchIndex } from '../../runtime/projection/search-index.ts';
 import { FreshSession } from './fresh-session.ts';
-import { isSlotDamage, isSqliteError, SlotDatabase } from './slot-database.ts';
+import { isOutOfRoom, isSlotDamage, isSqliteError, SlotDatabase } from './slot-database.ts';
 import { SlotFolder } from './slot-folder.ts';
 import { SlotWriter, type Watch } from './slot-writer.ts';
 
@@ -44,7 +44,7 @@ const ROWS_PER_FILE = 100;
 
 /** Whether `error` comes from a file that was deleted while we worked on it. */
 const isVanished = (error: unknown): boolean =>
-  hasCode(error, 'ENOENT') || isSqliteError(error, 'cannotOpen', 'readOnly', 'io');
+  hasCode(error, 'ENOENT') || (isSqliteError(error, 'cannotOpen', 'readOnly', 'io') && !isOutOfRoom(error));
 
 /**
  * The projections of a project: up to three SQLite files, each holding one build. They are a cache. Any process may
@@ -71,7 +71,7 @@ export class Slots {
   }
 
   /** Starts a new slot, which takes no other's place until `materialise` completes it. */
-  beginFresh(_options?: Pick<MaterialiseOptions, 'keep'>): FreshSession {
+  beginFresh(): FreshSession {
     return new FreshSession(this.#folder, this.#objects);
   }
 
@@ -178,7 +178,7 @@ export class Slots {
 
   #explained(cause: unknown): unknown {
     const where = `the search index in ${this.#folder.path}`;
-    if (isSqliteError(cause, 'full') || hasCode(cause, 'ENOSPC', 'EDQUOT')) {
+    if (isOutOfRoom(cause)) {
       return new LoreError('LORE_E_DISK_FULL', `The disk has no room for ${where}.`, 'Free some space and try again.', {
         cause,
       });
@@ -192,6 +192,7 @@ export class Slots {
   }
 
   async #materialise(build: Link<'build'>, options: MaterialiseOptions): Promise<Materialised> {
+    for (const [path, { slot }] of this.#readers) if (slot.blocksWriting) this.#forget(path);
     const held = this.#scan();
     const ready = held.find((slot) => slot.build === build.id);
     if (ready) {
@@ -199,7 +200,8 @@ export class Slots {
       return { how: 'ready' };
     }
     const kept = new Set(options.keep.map(({ id }) => id));
-    const isPatched = !options.early && (await this.#patch(build, held, kept, options));
+    const writable = held.filter(({ reader }) => !reader.slot.blocksWriting);
+    const isPatched = !options.early && (await this.#patch(build, writable, kept, options));
     if (!isPatched) await (options.early ?? this.beginFresh()).complete(build, options);
     this.#trim(kept.add(build.id));
     return { how: isPatched ? 'patched' : 'fresh' };

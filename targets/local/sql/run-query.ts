@@ -1,6 +1,7 @@
-import { constants, DatabaseSync } from 'node:sqlite';
+import { constants } from 'node:sqlite';
 import { type QueryRows, takeRows } from '../../../runtime/tables/sql/engine.ts';
 import { isAllowedFunction, TABLE_FUNCTIONS } from '../../../runtime/tables/sql/functions.ts';
+import { openForReading } from '../open-for-reading.ts';
 import type { Job } from './protocol.ts';
 
 const LIMITS = {
@@ -31,13 +32,13 @@ function isAuthorised(reads: string[], action: number, first: string, second: st
 
 /** Blocks until the query ends, which may be never: call it only in a process that can be killed. */
 export function runQuery({ path, query }: Job): QueryRows {
-  using database = new DatabaseSync(path, {
+  using database = openForReading(path, {
     readOnly: true,
     defensive: true,
     allowExtension: false,
     limits: LIMITS,
     timeout: query.milliseconds,
-  });
+  }).database;
   database.exec('PRAGMA query_only = ON; PRAGMA trusted_schema = OFF; PRAGMA cache_size = -65536');
   database.setAuthorizer((action, first, second, schema) =>
     isAuthorised(query.reads, action, first ?? '', second ?? '', schema) ? constants.SQLITE_OK : constants.SQLITE_DENY,
