@@ -1,12 +1,10 @@
-import fs from 'node:fs';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { LoreError, newerFormat } from '../../objects/errors.ts';
 import type { Rule } from '../../objects/kinds/build.ts';
 import type { NoteSettings } from '../../objects/kinds/note-settings.ts';
 import { compareText, isEntryName, normalisePath } from '../../objects/names.ts';
-import { ifPresent } from '../../objects/store/disk.ts';
 import { CONFIG_FILE, CONFIG_VERSION, type Config, configSchema, type NotesConfig } from './config.ts';
-import { parseSettings, settingsText } from './settings-file.ts';
+import { parseSettings, readSettings } from './settings-file.ts';
 import type { BuildHeader } from './tally.ts';
 
 export interface Source {
@@ -99,12 +97,11 @@ export function resolveProject(root: string, config: Config): Project {
 }
 
 export async function loadProject(root: string): Promise<Project> {
-  const bytes = ifPresent(() => fs.readFileSync(join(root, CONFIG_FILE)));
-  if (!bytes) {
+  const text = await readSettings(CONFIG_FILE, join(root, CONFIG_FILE));
+  if (text === undefined) {
     const message = `${root} has no ${CONFIG_FILE}, so it has no sources to build.`;
     throw new LoreError('LORE_E_NO_PROJECT', message, 'Run `lore init` to create one.');
   }
-  const text = await settingsText(CONFIG_FILE, bytes);
   const version = Number(/^version: *(\d+) *(?:#.*)?$/m.exec(text)?.[1]);
   if (version > CONFIG_VERSION) {
     const { message } = newerFormat(CONFIG_FILE, version, CONFIG_VERSION);

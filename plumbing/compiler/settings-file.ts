@@ -1,5 +1,7 @@
+import fs from 'node:fs';
 import type * as z from 'zod/mini';
-import { LoreError, messageOf } from '../../objects/errors.ts';
+import { hasCode, LoreError, messageOf } from '../../objects/errors.ts';
+import { ifPresent } from '../../objects/store/disk.ts';
 import { decodeText } from './parsers/decode-text.ts';
 import { normaliseText } from './parsers/normalise-text.ts';
 import { readPlainYaml } from './parsers/plain-yaml.ts';
@@ -13,12 +15,32 @@ export async function settingsText(name: string, bytes: Uint8Array): Promise<str
   }
 }
 
+/** Why the system would not read a file, in words. */
+export const readFault = (error: unknown): string =>
+  hasCode(error, 'EACCES', 'EPERM') ? 'permission is denied' : messageOf(error);
+
+/** The text of the file of settings at `absolute`, which errors call `name`, or `undefined` if there is none. */
+export async function readSettings(name: string, absolute: string): Promise<string | undefined> {
+  let bytes: Buffer | undefined;
+  try {
+    bytes = ifPresent(() => fs.readFileSync(absolute));
+  } catch (error) {
+    throw new LoreError(
+      'LORE_E_SOURCE_UNREADABLE',
+      `${name} cannot be read: ${readFault(error)}.`,
+      'Make it readable.',
+    );
+  }
+  return bytes && settingsText(name, bytes);
+}
+
 /** Like `parseYamlFile`, but loads the `yaml` package only for settings that are faulty or not plain. */
 export async function parseSettings<Schema extends z.ZodMiniType>(
   name: string,
   text: string,
   schema: Schema,
 ): Promise<z.infer<Schema>> {
-  const plain = schema.safeParse(readPlainYaml(text));
-  return plain.success ? plain.data : (await import('./yaml-file.ts')).parseYamlFile(name, text, schema);
+  const value = readPlainYaml(text);
+  const plain = value && schema.safeParse(value);
+  return plain?.success ? plain.data : (await import('./yaml-file.ts')).parseYamlFile(name, text, schema);
 }

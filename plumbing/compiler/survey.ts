@@ -104,7 +104,7 @@ export async function survey(project: Project, cache: CacheFiles, options: Surve
       const examined = ifPresent(() => examine(file));
       if (examined) files.push(examined);
     } catch (error) {
-      throw error instanceof LoreError ? error : unreadableSource(file.path, error);
+      throw unreadableSource(file.path, error);
     }
     options.progress?.('Hashing', index + 1, found.files.length);
     if (checkpointDue()) await checkpoint(options);

@@ -20,6 +20,15 @@ function offsetOf(document: Document, path: PropertyKey[], key?: string): number
   return (isNode(named) ? named : node).range?.[0] ?? 0;
 }
 
+/** What pasting from a page or a chat leaves on a line, which the parser's own message would not name. */
+function pastedFault(line = ''): string | undefined {
+  if (line.startsWith('```')) return 'Remove the ``` lines around the YAML';
+  return line.includes('\u00a0') ? 'A no-break space stands where YAML needs a plain one' : undefined;
+}
+
+const isQuotedLiteral = (node: unknown): boolean =>
+  isScalar(node) && !!node.type?.startsWith('QUOTE') && /^(?:\d+|true|false)$/.test(String(node.value));
+
 /** Reads YAML against `schema`. A refusal names each faulty line. A key with no value counts as absent. */
 export function parseYamlFile<Schema extends z.ZodMiniType>(
   name: string,
@@ -31,9 +40,13 @@ export function parseYamlFile<Schema extends z.ZodMiniType>(
   const at = (offset: number) => `${name}:${Math.max(1, lineCounter.linePos(offset).line)}`;
   const refusal = (faults: string[], step: string) => new LoreError('LORE_E_CONFIG_INVALID', faults.join('\n'), step);
   const quoting = 'Correct the YAML: indent with spaces, and quote a value that starts with * or ! or holds a colon.';
+  const correction = `Correct ${name} at that line.`;
 
   const [syntax] = [...document.errors, ...document.warnings];
-  if (syntax) throw refusal([`${at(syntax.pos[0])}: ${syntax.message}`], quoting);
+  if (syntax) {
+    const pasted = pastedFault(text.split('\n')[lineCounter.linePos(syntax.pos[0]).line - 1]);
+    throw refusal([`${at(syntax.pos[0])}: ${pasted ?? syntax.message}`], pasted ? correction : quoting);
+  }
   visit(document, {
     Pair: (_, { value }) => (isScalar(value) && value.value === null && value.source === '' ? visit.REMOVE : undefined),
     Alias: (_, alias) => {
@@ -53,7 +66,9 @@ export function parseYamlFile<Schema extends z.ZodMiniType>(
   const faults = checked.error.issues.flatMap(narrowest).map((issue) => {
     const place = at(offsetOf(document, issue.path, issue.code === 'unrecognized_keys' ? issue.keys[0] : undefined));
     if (issue.path.length === 0) return `${place}: ${issue.message}`;
-    return `${place}: ${issue.path.join('.')}${document.hasIn(issue.path) ? `: ${issue.message}` : ' is missing'}`;
+    const key = `${place}: ${issue.path.join('.')}`;
+    if (!document.hasIn(issue.path)) return `${key} is missing`;
+    return `${key}: ${issue.message}${isQuotedLiteral(document.getIn(issue.path, true)) ? ' (the quotes make it text)' : ''}`;
   });
-  throw refusal(faults, `Correct ${name} at that line.`);
+  throw refusal(faults, correction);
 }

@@ -97,7 +97,9 @@ const unwritable = (path: string, reason: string): LoreError =>
 /** A build from elsewhere can name `.git/config` or a client's settings, which would run commands if written out. */
 function refuseUnsafe(path: string): void {
   const steps = path.split('/');
-  if (steps.some((step) => isNeverSource(path, step))) throw unwritable(path, 'no build may hold a file of that name');
+  if (steps.some((step, at) => isNeverSource(path, step, at < steps.length - 1))) {
+    throw unwritable(path, 'no build may hold a file of that name');
+  }
   const meansMoreToWindows = /[\\:]|[. ]$|^git~\d|^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)/i;
   if (process.platform === 'win32' && steps.some((step) => meansMoreToWindows.test(step))) {
     throw unwritable(path, 'Windows gives its name another meaning');

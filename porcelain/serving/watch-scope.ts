@@ -19,7 +19,7 @@ export class WatchScope {
   readonly #root: string;
   readonly #sources: { absolute: string; mount: string }[];
   readonly #ignored: Set<string>;
-  /** Folders such as `node_modules` that the project brings back. */
+  /** Folders that hold sources, although their names are those of tools' folders or of leftovers. */
   readonly #wanted = new Set<string>();
 
   private constructor(root: string, sources: Source[], { files, ignored }: Omit<Discovery, 'secrets'>) {
@@ -35,7 +35,7 @@ export class WatchScope {
       for (const step of steps) {
         path = joinPath(path, step);
         this.#ignored.delete(path);
-        if (isToolFolder(step)) this.#wanted.add(path);
+        if (isToolFolder(step) || isNeverSource(path, step)) this.#wanted.add(path);
       }
     }
   }
@@ -61,7 +61,7 @@ export class WatchScope {
       if (within === '') return [source.mount];
       const path = joinPath(source.mount, within);
       const isLeftOut =
-        this.#ignored.has(path) || isNeverSource(path, name) || (isToolFolder(name) && !this.#wanted.has(path));
+        this.#ignored.has(path) || ((isNeverSource(path, name) || isToolFolder(name)) && !this.#wanted.has(path));
       return isLeftOut ? [] : [path];
     });
   }

@@ -1,11 +1,10 @@
-import fs from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { columns } from '../../plumbing/command/wording.ts';
 import { CONFIG_FILE } from '../../plumbing/compiler/config.ts';
 import { versionOf } from '../../plumbing/compiler/parsers/format.ts';
 import { FORMATS } from '../../plumbing/compiler/parsers/formats.ts';
-import { parseSettings, settingsText } from '../../plumbing/compiler/settings-file.ts';
+import { parseSettings, readSettings } from '../../plumbing/compiler/settings-file.ts';
 import { readVariable, VARIABLE_NAMES, VARIABLES } from '../../plumbing/environment.ts';
 import type { Repository } from '../../plumbing/repository.ts';
 import { PROFILES } from '../../runtime/context/profiles.ts';
@@ -41,7 +40,7 @@ export const settingLines = (settings: Setting[]): string[] =>
 /** Every setting in force, with the layer that supplied it. */
 export async function effectiveSettings(repository: Repository): Promise<Setting[]> {
   const { config } = await repository.project();
-  const text = await settingsText(CONFIG_FILE, fs.readFileSync(join(repository.root, CONFIG_FILE)));
+  const text = (await readSettings(CONFIG_FILE, join(repository.root, CONFIG_FILE))) ?? '';
   const written = new Map(leavesOf(await parseSettings(CONFIG_FILE, text, z.unknown())));
   const budgets = Object.fromEntries(Object.entries(PROFILES).map(([name, { budget }]) => [name, budget]));
   const parsers = FORMATS.map((format) => [format.name, { version: versionOf(format), extensions: format.extensions }]);

@@ -77,3 +77,36 @@ test('every file that is not read is named, and all broken ones in one run', () 
   expect(project.json('status').sourceState).toBe('clean');
   expect(project.failure('build').code).toBe('LORE_E_PARSE_FAILED');
 });
+
+test('a folder is no leftover, and an export is no source however it was saved', () => {
+  const exported = '<!-- lorepack: context version=1 -->\r\n';
+  const project = projectWith({
+    ...empty('4913/ticket.md', '#general#/chat.md', 'docs/4913', 'intro.swf'),
+    'praise.md': '<!-- lorepack reads this -->\n',
+    'bom.md': `\ufeff${exported}`,
+    'wide.md': Buffer.from(`\ufeff${exported}`, 'utf16le'),
+    'wide.json': Buffer.from('\ufeff{\r\n  "format": "lorepack-proof"\r\n}', 'utf16le'),
+  });
+  project.lore('build');
+  expect(project.lore('ls-tree', '-r', 'active').match(/(?<=\t).*/g)).toEqual([
+    '#general#/chat.md',
+    '4913/ticket.md',
+    'intro.swf',
+    'praise.md',
+  ]);
+  expect(project.json('checkout', 'active', project.home).files).toBe(3);
+});
+
+test.runIf(process.platform === 'linux')('an ignore file may be a link, but not a broken one', async () => {
+  const project = projectWith(empty('a.md', 'private.md'));
+  fs.symlinkSync('../home/rules', project.path('.loreignore'));
+  await expect(found(project)).rejects.toThrow('.loreignore is a link to nothing.');
+  writeFiles(project.home, { rules: 'private.md\n' });
+  expect((await found(project)).paths).toEqual(['a.md']);
+});
+
+test.runIf(process.platform === 'linux')('a source that the system will not resolve is unreadable', async () => {
+  const project = projectWith(sourcesAre('[loop]'));
+  fs.symlinkSync('loop', project.path('loop'));
+  await expect(found(project)).rejects.toMatchObject({ code: 'LORE_E_SOURCE_UNREADABLE' });
+});

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { loadProject } from '../../plumbing/compiler/project.ts';
 import { MINIMAL_CONFIG, projectWith } from '../support/cli.ts';
 
 const RULED = `version: 1
@@ -84,3 +85,21 @@ test('past the envelope a build warns and goes on', () => {
   expect(project.json('build').warnings).toEqual([expect.stringContaining('2,501 files (over 2,500)')]);
   expect(project.json('build', '--allow-large-project').warnings).toEqual([]);
 });
+
+test('`config show` tells what lore.yaml sets, in any style of YAML', () => {
+  const project = projectWith({ 'lore.yaml': `---\n${MINIMAL_CONFIG}package: { includeOriginals: TRUE }\n` });
+  expect(project.json('config', 'show').settings.map(({ path, value }) => [path, value])).toEqual([
+    ['version', 1],
+    ['name', 'test'],
+    ['sources', ['.']],
+    ['package.includeOriginals', true],
+  ]);
+});
+
+test.each([
+  [`\`\`\`yaml\n${MINIMAL_CONFIG}\`\`\`\n`, 'lore.yaml:1: Remove the ``` lines'],
+  [MINIMAL_CONFIG.replace(' ', '\u00a0'), 'lore.yaml:1: A no-break space'],
+  [MINIMAL_CONFIG.replace('1', '"1"'), 'the quotes make it text'],
+])('a pasted lore.yaml is refused with its cause: %j', (text, cause) =>
+  expect(loadProject(projectWith({ 'lore.yaml': text }).root)).rejects.toThrow(cause),
+);

@@ -1,12 +1,13 @@
 import fs from 'node:fs';
 import { basename, join, relative, sep } from 'node:path';
-import { hasCode, LoreError, messageOf } from '../../../objects/errors.ts';
+import { LoreError } from '../../../objects/errors.ts';
 import type { SkipCode } from '../../../objects/kinds/tree.ts';
 import { compareText, isWithin, joinPath } from '../../../objects/names.ts';
 import { ifPresent } from '../../../objects/store/disk.ts';
 import { patternMatcher } from '../../../runtime/rule-match.ts';
 import { checkpoint, checkpointDue, type Task } from '../../task.ts';
 import { isInside, type Project, type Source } from '../project.ts';
+import { readFault } from '../settings-file.ts';
 import { foldPath, refuseCollisions } from './collisions.ts';
 import { IGNORE_FILES, IgnoreScope } from './ignore-scope.ts';
 
@@ -34,13 +35,18 @@ interface Folder {
 }
 
 export function unreadableSource(path: string, error: unknown): LoreError {
-  const reason = hasCode(error, 'EACCES', 'EPERM') ? 'permission is denied' : messageOf(error);
-  const message = `${path || 'The project folder'} cannot be read: ${reason}.`;
+  if (error instanceof LoreError) return error;
+  const message = `${path || 'The project folder'} cannot be read: ${readFault(error)}.`;
   return new LoreError('LORE_E_SOURCE_UNREADABLE', message, 'Make it readable, or list it in .loreignore.');
 }
 
-const ignoreFilesIn = (folder: string): string[] =>
-  IGNORE_FILES.filter((name) => fs.lstatSync(join(folder, name), { throwIfNoEntry: false })?.isFile());
+/** A link counts, unless it leads to something other than a file. */
+function isIgnoreFile(absolute: string): boolean {
+  const stats = fs.lstatSync(absolute, { throwIfNoEntry: false });
+  return stats?.isSymbolicLink() ? (statThroughLink(absolute)?.isFile() ?? true) : (stats?.isFile() ?? false);
+}
+
+const ignoreFilesIn = (folder: string): string[] => IGNORE_FILES.filter((name) => isIgnoreFile(join(folder, name)));
 
 /** The ignore files above a source apply inside it, but cannot hide a source that `lore.yaml` names. */
 async function scopeAbove(root: string, source: Source, isFolder: boolean): Promise<IgnoreScope> {
@@ -100,10 +106,12 @@ class SourceWalk {
     let scope = folder.scope;
     try {
       entries = ifPresent(() => fs.readdirSync(folder.absolute, { withFileTypes: true })) ?? [];
-      const files = IGNORE_FILES.filter((name) => entries.some((entry) => entry.name === name && entry.isFile()));
+      const files = IGNORE_FILES.filter(
+        (name) => entries.some((entry) => entry.name === name) && isIgnoreFile(join(folder.absolute, name)),
+      );
       if (files.length > 0) scope = await scope.enter(folder.absolute, folder.path, files);
     } catch (error) {
-      throw error instanceof LoreError ? error : unreadableSource(folder.path, error);
+      throw unreadableSource(folder.path, error);
     }
     for (const entry of entries) {
       const inner = this.#visit(entry, { ...folder, scope });
@@ -189,6 +197,12 @@ function statThroughLink(absolute: string): fs.Stats | undefined {
 /** The files that a build would hold, each once. With `only`, those at or under these paths. */
 export async function discover(project: Project, task: Task = {}, only?: string[]): Promise<Discovery> {
   const found: Discovery = { files: [], secrets: [], ignored: [] };
-  for (const source of project.sources) await new SourceWalk(project, source, found, task, only).run();
+  for (const source of project.sources) {
+    try {
+      await new SourceWalk(project, source, found, task, only).run();
+    } catch (error) {
+      throw error instanceof Error && 'syscall' in error ? unreadableSource(source.mount, error) : error;
+    }
+  }
   return { ...found, files: refuseCollisions(found.files), secrets: [...new Set(found.secrets)].sort(compareText) };
 }

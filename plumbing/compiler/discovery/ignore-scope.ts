@@ -1,8 +1,8 @@
-import fs from 'node:fs';
 import { join } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
+import { LoreError } from '../../../objects/errors.ts';
 import { joinPath, normalisePath } from '../../../objects/names.ts';
-import { settingsText } from '../settings-file.ts';
+import { readSettings } from '../settings-file.ts';
 import { isNeverSource, isSecretShaped, isToolFolder } from './exclusions.ts';
 
 export const IGNORE_FILES = ['.gitignore', '.loreignore'];
@@ -30,6 +30,13 @@ function sieveOf(patterns: string[]): RegExp {
   return new RegExp(patterns.map((pattern) => longest(pattern).replaceAll('.', '\\.')).join('|'));
 }
 
+/** It may be a link. Passing over a broken one would let in what its author meant to keep out. */
+async function readIgnoreFile(name: string, absolute: string): Promise<string> {
+  const text = await readSettings(name, absolute);
+  if (text !== undefined || name.endsWith('.gitignore')) return text ?? '';
+  throw new LoreError('LORE_E_SOURCE_UNREADABLE', `${name} is a link to nothing.`, 'Mend the link, or remove it.');
+}
+
 /** The ignore files in force in one folder: every `.loreignore` before any `.gitignore`, and the nearest first. */
 export class IgnoreScope {
   static readonly empty = new IgnoreScope([]);
@@ -44,7 +51,7 @@ export class IgnoreScope {
     const prefix = path === '' ? '' : `${path}/`;
     const layers = [...this.#layers];
     for (const file of files) {
-      const text = await settingsText(joinPath(path, file), fs.readFileSync(join(absolute, file)));
+      const text = await readIgnoreFile(joinPath(path, file), join(absolute, file));
       const lines = text.split('\n').filter((line) => line.trim() !== '' && !line.startsWith('#'));
       if (lines.length === 0) continue;
       const wanted = lines.flatMap((line) =>
@@ -89,7 +96,7 @@ export class IgnoreScope {
   }
 
   judge(path: string, name: string, isFolder: boolean): Verdict {
-    if (isNeverSource(path, name)) return 'ignore';
+    if (isNeverSource(path, name, isFolder)) return 'ignore';
     if (this.#ignores(path, isFolder) ?? (isFolder && isToolFolder(name))) {
       return isFolder && this.#wants((pattern) => pattern.startsWith(`${path}/`)) ? 'search' : 'ignore';
     }
