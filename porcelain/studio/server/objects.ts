@@ -1,0 +1,93 @@
+import { KINDS, type Kind, Link, shortBuildId } from '../../../objects/link.ts';
+import type { LoreObject } from '../../../objects/object.ts';
+import { toJsonValue } from '../../../objects/object-json.ts';
+import { reachable } from '../../../objects/reachable.ts';
+import type { ObjectReader, Objects } from '../../../objects/reader.ts';
+import { checkpoint, checkpointDue, type Task } from '../../../plumbing/task.ts';
+import { notFound } from '../../../runtime/sources/find-source.ts';
+import type { BrowsedObject, ObjectLink, Results } from '../protocol.ts';
+
+const MOST_JSON_CHARACTERS = 20_000;
+const LABEL_LENGTH = 80;
+const REMEMBERED_BUILDS = 3;
+
+/** The links within `value`, each under the name of the entry or the field that holds it. */
+function namedLinks(value: unknown, name: string): { link: Link; name: string }[] {
+  if (value instanceof Link) return [{ link: value, name }];
+  if (Array.isArray(value)) return value.flatMap((item, at) => namedLinks(item, `${name} ${at + 1}`));
+  if (typeof value !== 'object' || value === null || value instanceof Uint8Array) return [];
+  const isEntry = name !== '' && 'name' in value && typeof value.name === 'string';
+  return Object.entries(value).flatMap(([key, item]) => namedLinks(item, isEntry ? String(value.name) : name || key));
+}
+
+function ownLabel(object: LoreObject): string | undefined {
+  if (object.type === 'chunk') return object.text.trim().replace(/\s+/g, ' ').slice(0, LABEL_LENGTH).toWellFormed();
+  if (object.type === 'node') return object.title ?? [object.kind, object.number].join(' ').trim();
+  return object.type === 'table' ? [object.sheet, object.cellRange].join(' ').trim() : undefined;
+}
+
+async function labelled(objects: Objects, { link, name }: { link: Link; name: string }): Promise<ObjectLink> {
+  const namesItself = link.kind === 'chunk' || link.kind === 'node' || link.kind === 'table';
+  return { id: link.id, kind: link.kind, label: (namesItself && ownLabel(await objects.read(link))) || name };
+}
+
+/** Follows the links numbered by `steps` down from a build, so it reaches nothing that the build does not hold. */
+export async function browseObject(objects: ObjectReader, build: Link<'build'>, steps: number[]): Promise<BrowsedObject> {
+  const trail: ObjectLink[] = [{ id: build.id, kind: 'build', label: shortBuildId(build) }];
+  let link: Link = build;
+  for (const step of steps) {
+    const next: { link: Link; name: string } | undefined = namedLinks(await objects.read(link), '')[step];
+    if (!next) throw notFound(`${shortBuildId(build)} has no such object.`, 'Start again from the build.');
+    trail.push(await labelled(objects, next));
+    link = next.link;
+  }
+  const object = await objects.read(link);
+  const shown = object.type === 'blob' ? { type: object.type } : object;
+  const json = JSON.stringify(toJsonValue(shown), null, 2);
+  return {
+    trail,
+    bytes: (await objects.bytes(link.id)).length,
+    links: await Promise.all(namedLinks(object, '').map((each) => labelled(objects, each))),
+    json: json.slice(0, MOST_JSON_CHARACTERS).toWellFormed(),
+    isCut: json.length > MOST_JSON_CHARACTERS || shown !== object,
+  };
+}
+
+/** The objects that builds hold. A walk costs the size of the build, so the last few are remembered. */
+export class Reach {
+  readonly #objects: Objects;
+  readonly #walks = new Map<string, Promise<Map<string, Kind>>>();
+
+  constructor(objects: Objects) {
+    this.#objects = objects;
+  }
+
+  of(build: Link<'build'>, task: Task): Promise<Map<string, Kind>> {
+    const walk = this.#walks.get(build.id) ?? this.#walk(build, task);
+    this.#walks.delete(build.id);
+    this.#walks.set(build.id, walk);
+    for (const id of [...this.#walks.keys()].slice(0, -REMEMBERED_BUILDS)) this.#walks.delete(id);
+    walk.catch(() => this.#walks.delete(build.id));
+    return walk;
+  }
+
+  async compare(from: Link<'build'>, to: Link<'build'>, task: Task): Promise<Results['sharing']> {
+    const [older, newer] = await Promise.all([this.of(from, task), this.of(to, task)]);
+    const kinds = KINDS.map((kind) => {
+      const idsIn = (held: Map<string, Kind>) => [...held.keys().filter((id) => held.get(id) === kind)];
+      const [before, after] = [idsIn(older), idsIn(newer)];
+      const shared = before.filter((id) => newer.has(id)).length;
+      return { kind, shared, onlyFrom: before.length - shared, onlyTo: after.length - shared };
+    });
+    return { kinds: kinds.filter(({ shared, onlyFrom, onlyTo }) => shared + onlyFrom + onlyTo > 0) };
+  }
+
+  async #walk(build: Link<'build'>, task: Task): Promise<Map<string, Kind>> {
+    const held = new Map<string, Kind>();
+    for await (const { id, kind } of reachable(this.#objects, [build])) {
+      held.set(id, kind);
+      if (checkpointDue()) await checkpoint(task);
+    }
+    return held;
+  }
+}
