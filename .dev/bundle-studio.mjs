@@ -1,0 +1,72 @@
+// Builds Studio's pages into dist/studio/, unless nothing that they were made from has changed.
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import { isAbsolute, join, relative } from 'node:path';
+
+const APP = 'porcelain/studio/app';
+const FONTS = ['inter', 'jetbrains-mono'];
+/** The first to have `light-dark()`, which the themes rest on. */
+const BROWSERS = ['chrome123', 'firefox131', 'safari18'];
+
+/** The app's own files, and those from elsewhere in the project that it took in last time. */
+function digestOf(root, imported) {
+  const own = fs.globSync(`${APP}/**/*.*`, { cwd: root });
+  const hash = createHash('sha256');
+  for (const path of [...own.sort(), ...imported, '.dev/bundle-studio.mjs', 'package-lock.json']) {
+    hash.update(path).update(fs.existsSync(join(root, path)) ? fs.readFileSync(join(root, path)) : '');
+  }
+  return hash.digest('hex');
+}
+
+function isCurrent(root, stamp) {
+  if (!fs.existsSync(stamp)) return false;
+  const { digest, imported } = JSON.parse(fs.readFileSync(stamp, 'utf8'));
+  return digest === digestOf(root, imported);
+}
+
+export async function bundleStudio(root, folder) {
+  const stamp = join(folder, '.inputs.json');
+  if (isCurrent(root, stamp)) return;
+
+  const { build } = await import('vite');
+  const modules = new Set();
+  const { NODE_ENV } = process.env;
+  // Vite and React follow it, and a test runner sets it to something else.
+  process.env.NODE_ENV = 'production';
+  try {
+    await build({
+      configFile: false,
+      root: join(root, APP),
+      base: '/studio/',
+      logLevel: 'warn',
+      publicDir: false,
+      // Under `worker`, the Markdown parser decodes entities by a table. Its browser build uses innerHTML.
+      resolve: { conditions: ['worker', 'module', 'browser', 'production'] },
+      plugins: [{ name: 'list-modules', moduleParsed: ({ id }) => void modules.add(id) }],
+      build: {
+        outDir: folder,
+        emptyOutDir: true,
+        target: BROWSERS,
+        // The content security policy allows no data URL.
+        assetsInlineLimit: 0,
+        modulePreload: { polyfill: false },
+        reportCompressedSize: false,
+        chunkSizeWarningLimit: 1000,
+        license: { fileName: 'licenses.md' },
+        rolldownOptions: { checks: { pluginTimings: false } },
+      },
+    });
+  } finally {
+    if (NODE_ENV === undefined) delete process.env.NODE_ENV;
+    else process.env.NODE_ENV = NODE_ENV;
+  }
+  for (const font of FONTS) {
+    const licence = fs.readFileSync(join(root, 'node_modules', '@fontsource-variable', font, 'LICENSE'), 'utf8');
+    fs.appendFileSync(join(folder, 'licenses.md'), `\n## @fontsource-variable/${font} (OFL-1.1)\n\n${licence}`);
+  }
+  const imported = [...modules]
+    .filter((id) => isAbsolute(id) && !id.includes('node_modules') && !id.includes(APP))
+    .map((id) => relative(root, id))
+    .sort();
+  fs.writeFileSync(stamp, JSON.stringify({ digest: digestOf(root, imported), imported }));
+}
