@@ -4,7 +4,6 @@ import fs from 'node:fs';
 import { isAbsolute, join, relative } from 'node:path';
 
 const APP = 'porcelain/studio/app';
-const FONTS = ['inter', 'jetbrains-mono'];
 /** The first to have `light-dark()`, which the themes rest on. */
 const BROWSERS = ['chrome123', 'firefox131', 'safari18'];
 
@@ -52,17 +51,12 @@ export async function bundleStudio(root, folder) {
         modulePreload: { polyfill: false },
         reportCompressedSize: false,
         chunkSizeWarningLimit: 1000,
-        license: { fileName: 'licenses.md' },
         rolldownOptions: { checks: { pluginTimings: false } },
       },
     });
   } finally {
     if (NODE_ENV === undefined) delete process.env.NODE_ENV;
     else process.env.NODE_ENV = NODE_ENV;
-  }
-  for (const font of FONTS) {
-    const licence = fs.readFileSync(join(root, 'node_modules', '@fontsource-variable', font, 'LICENSE'), 'utf8');
-    fs.appendFileSync(join(folder, 'licenses.md'), `\n## @fontsource-variable/${font} (OFL-1.1)\n\n${licence}`);
   }
   const imported = [...modules]
     .filter((id) => isAbsolute(id) && !id.includes('node_modules') && !id.includes(APP))

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { build } from 'esbuild';
 import { bundleCommand } from './bundle-command.mjs';
+import { bundleStudio } from './bundle-studio.mjs';
 import { writeDeclarations } from './declarations.mjs';
 import { thirdPartyLicences } from './licences.mjs';
 
@@ -61,7 +62,9 @@ const bundleWorker = () =>
   });
 
 export async function bundle() {
-  fs.rmSync(DIST, { recursive: true, force: true });
+  fs.mkdirSync(DIST, { recursive: true });
+  for (const name of fs.readdirSync(DIST)) if (name !== 'studio') fs.rmSync(join(DIST, name), { recursive: true });
+  await bundleStudio(ROOT, join(DIST, 'studio'));
   await build({
     ...FOR_NODE,
     entryPoints: ENTRIES.map((path) => ({ in: path, out: basename(path, '.ts') })),

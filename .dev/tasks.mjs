@@ -36,7 +36,9 @@ const TASKS = {
   },
   test: (args) => tool('vitest/vitest.mjs', ['run', ...args]),
   lint: (args) => tool('@biomejs/biome/bin/biome', ['check', '--error-on-warnings', ...args]),
-  typecheck: () => tool('typescript/bin/tsc', ['--project', '.']),
+  async typecheck() {
+    for (const project of ['.', 'porcelain/studio/app']) await tool('typescript/bin/tsc', ['--project', project]);
+  },
   spec: (args) => node(join(ROOT, '.dev', 'generate-spec.mjs'), args),
   async bench([name = 'lifecycle', ...args]) {
     await bundleIfStale();

@@ -21,7 +21,10 @@ function faultOf({ launch, servesProject }: Entry, { machine }: Site): string | 
   return missing && `runs ${missing}, which is gone`;
 }
 
-async function checkClient(client: Client, site: Site): Promise<Finding | undefined> {
+type ClientFinding = Finding & { isConnected?: true };
+
+/** Nothing for a client that is neither installed nor configured. */
+async function checkClient(client: Client, site: Site): Promise<ClientFinding | undefined> {
   const receipts = readReceipts(site.root);
   const scopes: string[] = [];
   for (const place of listsToSearch(client, site, receipts, false)) {
@@ -36,15 +39,20 @@ async function checkClient(client: Client, site: Site): Promise<Finding | undefi
       scopes.push(list.scope);
     }
   }
-  if (scopes.length > 0) return { status: 'ok', message: `${client.title} is configured (${scopes.join(', ')})` };
+  if (scopes.length > 0)
+    return { status: 'ok', message: `${client.title} is configured (${scopes.join(', ')})`, isConnected: true };
   return isInstalled(client, site.machine) ? { status: 'ok', message: `${client.title} is not connected` } : undefined;
 }
 
 /** Reads the clients' settings, and runs no client. */
+export function surveyClients(root: string, { env, signal }: Pick<CheckContext, 'env' | 'signal'>) {
+  const site = siteOf(root, root, { env, signal, home: homedir(), platform: process.platform });
+  return Promise.all(CLIENTS.map(async (client) => ({ client, finding: await checkClient(client, site) })));
+}
+
 export async function checkClients({ repository, env, signal }: CheckContext): Promise<Finding | undefined> {
   if (!repository) return undefined;
-  const site = siteOf(repository.root, repository.root, { env, signal, home: homedir(), platform: process.platform });
-  const findings = (await Promise.all(CLIENTS.map((client) => checkClient(client, site)))).flatMap((one) => one ?? []);
+  const findings = (await surveyClients(repository.root, { env, signal })).flatMap(({ finding }) => finding ?? []);
   const faulty = findings.filter(({ status }) => status !== 'ok');
   if (faulty.length === 0)
     return { status: 'ok', message: findings.map(({ message }) => message).join('; ') || 'none found' };

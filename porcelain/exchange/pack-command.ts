@@ -10,7 +10,7 @@ import { publicKeyOf } from '../../plumbing/exchange/signing.ts';
 import { resolveBuild } from '../../plumbing/revisions.ts';
 import { SEND_FLAGS, sendOptions } from './flags.ts';
 
-function defaultName(project: string, build: Link<'build'>, base: Link<'build'> | undefined): string {
+export function archiveName(project: string, build: Link<'build'>, base?: Link<'build'>): string {
   const stem = project.replace(/[^\p{L}\p{N}_]+/gu, '-').replace(/^-|-$/g, '');
   const since = base ? `-since-${shortBuildId(base)}` : '';
   return `${[...stem].slice(0, 40).join('') || 'build'}-${shortBuildId(build)}${since}.lorepack`;
@@ -40,7 +40,7 @@ export default defineCommand({
     const typed = input.text('output') ?? '.';
     const output = resolve(context.cwd, typed);
     const isFolder = /[\\/]$/.test(typed) || fs.statSync(output, { throwIfNoEntry: false })?.isDirectory();
-    const path = isFolder ? join(output, defaultName((await objects.read(build)).name, build, base)) : output;
+    const path = isFolder ? join(output, archiveName((await objects.read(build)).name, build, base)) : output;
     refuseToReplace(path);
 
     const written = await writeArchive(objects, build, path, { ...options, base });

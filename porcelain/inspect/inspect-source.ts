@@ -11,7 +11,7 @@ import type { Source } from '../../runtime/sources/find-source.ts';
 import type { Inspection } from './inspect-build.ts';
 
 /** For each part of a file's standing, what set it. */
-function originsOf({ settings }: Build, { path, entry, artifact }: Source) {
+export function originsOf({ settings }: Build, { path, entry, artifact }: Source) {
   const matchers = ruleMatchers(settings);
   const own = new NoteSchema(settings.notes).isNote(path) ? artifact.frontMatter : undefined;
   const ownStatus = textOf(own?.status);
@@ -28,7 +28,7 @@ function originsOf({ settings }: Build, { path, entry, artifact }: Source) {
   };
 }
 
-async function successorsOf(objects: Objects, build: Build, path: string): Promise<string[]> {
+export async function successorsOf(objects: Objects, build: Build, path: string): Promise<string[]> {
   const files = await Array.fromAsync(walkFiles(objects, build.tree));
   return files.filter(({ entry }) => 'artifact' in entry && entry.supersedes?.includes(path)).map((file) => file.path);
 }

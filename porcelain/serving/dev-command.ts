@@ -13,6 +13,7 @@ import { activeBuild } from '../../plumbing/revisions.ts';
 import { commandLine } from '../connect/machine.ts';
 import { describeCounts } from '../lifecycle/build-summary.ts';
 import { initProject } from '../setup/init.ts';
+import { studioRoutes } from '../studio/server/routes.ts';
 import { removeDevReceipt, writeDevReceipt } from './dev-receipt.ts';
 import { DevSession, type DevState } from './dev-session.ts';
 import { HTTP_FLAGS, httpOptions, type Server, startServer } from './http.ts';
@@ -33,7 +34,13 @@ function projectRoot(path: string | undefined, context: Context): string {
   return root;
 }
 
-async function announceSession(session: DevSession, { url, port }: Server, report: Report, context: Context) {
+async function announceSession(
+  session: DevSession,
+  server: Server & { hasStudio: boolean },
+  report: Report,
+  context: Context,
+) {
+  const { url, port, hasStudio } = server;
   const { root } = session.repository;
   const { link, objects, sourceState, pinned, notices = [] } = await session.host.open();
   const { name, counts } = await objects.read(link);
@@ -50,6 +57,7 @@ async function announceSession(session: DevSession, { url, port }: Server, repor
       ['Project', name],
       ['Build', `${shortBuildId(link)}${report.built ? ` (${describeWork(report.built)})` : ''}`],
       ['Holds', describeCounts(counts)],
+      ['Studio', hasStudio ? url : 'off, since LORE_SERVE_TOKEN is set'],
       ['HTTP', `${url}/v1`],
       ['MCP HTTP', `${url}/mcp`],
       ['MCP stdio', lore('mcp', '--project', root, '--ensure-current')],
@@ -99,7 +107,10 @@ export default defineCommand({
     const settings = { skipBroken: input.has('skip-broken'), allowLarge: input.has('allow-large-project') };
     const session = new DevSession(repository, settings);
     showProgress(session.builder, context);
-    const server = await startServer(session.host, options, context);
+    // Studio can change the project, and a browser cannot open a page with a bearer token.
+    const hasStudio = options.loopback && options.token === undefined;
+    const studio = hasStudio ? studioRoutes(session, settings, context.signal) : undefined;
+    const server = await startServer(session.host, options, context, studio);
     try {
       const report = await Promise.race([session.start(), untilAborted(context.signal)]);
       if (!report) throw context.signal.reason;
@@ -108,7 +119,7 @@ export default defineCommand({
       narrate(session.builder, context, report);
       await materialise(repository, activeBuild(repository.store), context);
       followSession(session, server, context);
-      await announceSession(session, server, report, context);
+      await announceSession(session, { ...server, hasStudio }, report, context);
       await untilAborted(context.signal);
       return undefined;
     } finally {

@@ -32,7 +32,11 @@ async function labelled(objects: Objects, { link, name }: { link: Link; name: st
 }
 
 /** Follows the links numbered by `steps` down from a build, so it reaches nothing that the build does not hold. */
-export async function browseObject(objects: ObjectReader, build: Link<'build'>, steps: number[]): Promise<BrowsedObject> {
+export async function browseObject(
+  objects: ObjectReader,
+  build: Link<'build'>,
+  steps: number[],
+): Promise<BrowsedObject> {
   const trail: ObjectLink[] = [{ id: build.id, kind: 'build', label: shortBuildId(build) }];
   let link: Link = build;
   for (const step of steps) {

@@ -61,7 +61,9 @@ export function studioRoutes(session: DevSession, settings: BuildSettings, stopp
 
   answer('timeline', async () => listBuilds(store));
   answer('tokens', async ({ build }, task) => ({ files: await tokens.ofBuild(await named(build), task) }));
-  answer('document', async ({ build, path }, task) => describeDocument(objects, await named(build), path, tokens, task));
+  answer('document', async ({ build, path }, task) =>
+    describeDocument(objects, await named(build), path, tokens, task),
+  );
   answer('history', async ({ build, path }) => readHistory(store, await named(build), path));
   answer('chunks', async (request) => readChunks(objects, await named(request.build), request));
   answer('rows', async (request) => readRows(objects, await named(request.build), request));

@@ -51,7 +51,11 @@ function Results({ tests, build }: { tests: TestResult[]; build: string }) {
 export function ContextTests({ build }: { build: string }) {
   const query = useCall('tests', { build }, useLive().suiteStamp);
   const { passed, failed } = query.data?.report ?? {};
-  const score = failed ? <Badge tone="bad">{failed} failed</Badge> : passed && <Badge tone="good">{passed} passed</Badge>;
+  const score = failed ? (
+    <Badge tone="bad">{failed} failed</Badge>
+  ) : (
+    passed && <Badge tone="good">{passed} passed</Badge>
+  );
   return (
     <Card title="Context tests" aside={score}>
       <Loaded query={query} doing="Running the tests">

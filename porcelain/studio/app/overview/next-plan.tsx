@@ -16,7 +16,12 @@ type Plan = Results['plan'];
 function BuildDialog({ plan, onClose }: { plan: Plan; onClose: () => void }) {
   const { parse, reuse } = plan.work;
   return (
-    <Confirmation title="Build the sources" verb="Build" act={() => call('build', { planned: plan.to })} onClose={onClose}>
+    <Confirmation
+      title="Build the sources"
+      verb="Build"
+      act={() => call('build', { planned: plan.to })}
+      onClose={onClose}
+    >
       <p>
         <BuildId id={plan.to} /> becomes active and the pin ends, so edits are served again. It parses{' '}
         {counted(parse, 'file')} and reuses {counted(reuse, 'file')}.

@@ -33,12 +33,20 @@ function tilesIn(files: Files, folder: string, depth: number): Tile[] {
     .map(([name, below]): Tile => {
       const [path, tokens] = [prefix + name, below.reduce((sum, file) => sum + file.tokens, 0)];
       if (below[0]?.path === path) return { kind: 'file', name, path, tokens };
-      return { kind: 'folder', name: `${name}/`, path, tokens, children: depth > 1 ? tilesIn(below, path, depth - 1) : [] };
+      return {
+        kind: 'folder',
+        name: `${name}/`,
+        path,
+        tokens,
+        children: depth > 1 ? tilesIn(below, path, depth - 1) : [],
+      };
     })
     .sort((a, b) => b.tokens - a.tokens);
   const rest = tiles.splice(tiles.length > MOST_TILES + 1 ? MOST_TILES : tiles.length);
   const tokens = rest.reduce((sum, tile) => sum + tile.tokens, 0);
-  return rest.length === 0 ? tiles : [...tiles, { kind: 'rest', name: `${formatCount(rest.length)} more`, path: folder, tokens }];
+  return rest.length === 0
+    ? tiles
+    : [...tiles, { kind: 'rest', name: `${formatCount(rest.length)} more`, path: folder, tokens }];
 }
 
 /** A folder that holds only another folder is passed through. */
@@ -46,7 +54,13 @@ function rootOf(files: Files, folder: string): Tile {
   const children = tilesIn(files, folder, 2);
   const [only, second] = children;
   if (only?.kind === 'folder' && !second) return rootOf(files, only.path);
-  return { kind: 'folder', name: '', path: folder, tokens: children.reduce((sum, tile) => sum + tile.tokens, 0), children };
+  return {
+    kind: 'folder',
+    name: '',
+    path: folder,
+    tokens: children.reduce((sum, tile) => sum + tile.tokens, 0),
+    children,
+  };
 }
 
 function destinationOf({ kind, path }: Tile): string {

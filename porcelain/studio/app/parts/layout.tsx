@@ -36,7 +36,15 @@ export interface Choice {
 }
 
 /** Each choice is a URL. */
-export function Tabs({ label, choices, look = 'tabs' }: { label: string; choices: Choice[]; look?: 'tabs' | 'switch' }) {
+export function Tabs({
+  label,
+  choices,
+  look = 'tabs',
+}: {
+  label: string;
+  choices: Choice[];
+  look?: 'tabs' | 'switch';
+}) {
   return (
     <nav className={look} aria-label={label}>
       {choices.map(({ label, to, isCurrent }) => (

@@ -8,7 +8,15 @@ export function Sentence({ children }: { children: string }) {
   return numbered(children.split(/`([^`\n]+)`/)).map(({ item, at }) => (at % 2 ? <code key={at}>{item}</code> : item));
 }
 
-export function Notice({ tone = 'neutral', children, action }: { tone?: Tone; children: ReactNode; action?: ReactNode }) {
+export function Notice({
+  tone = 'neutral',
+  children,
+  action,
+}: {
+  tone?: Tone;
+  children: ReactNode;
+  action?: ReactNode;
+}) {
   const Icon = { neutral: Info, accent: Info, good: CircleCheck, warn: TriangleAlert, bad: CircleAlert }[tone];
   return (
     <div className="notice" data-tone={tone} role={tone === 'bad' ? 'alert' : undefined}>

@@ -49,11 +49,15 @@ export function Budget({ bundle }: { bundle: ContextForTaskResult }) {
     <div className="card padded stack tight budget">
       <div className="row wrap">
         <p className="grow muted">
-          <strong className="large">{formatCount(bundle.estimatedTokens)}</strong> of {formatCount(bundle.budget)} tokens
-          · {bundle.profile}
+          <strong className="large">{formatCount(bundle.estimatedTokens)}</strong> of {formatCount(bundle.budget)}{' '}
+          tokens · {bundle.profile}
         </p>
         <CopyButton text={() => renderMarkdown(bundle)}>Copy</CopyButton>
-        <button type="button" aria-label="Download Markdown" onClick={() => saveFile(`${stem}.md`, renderMarkdown(bundle))}>
+        <button
+          type="button"
+          aria-label="Download Markdown"
+          onClick={() => saveFile(`${stem}.md`, renderMarkdown(bundle))}
+        >
           <Download /> Markdown
         </button>
         <button type="button" aria-label="Download JSON" onClick={() => saveFile(`${stem}.json`, renderJson(bundle))}>

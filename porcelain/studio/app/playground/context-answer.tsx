@@ -32,7 +32,9 @@ const OMISSIONS: Record<Bundle['omitted'][number]['reason'], [name: string, why:
 function whyChosen({ role, locator, supersededBy }: Item, { notes }: Bundle): string {
   const reasons = role === 'note' && notes?.find(({ path }) => path === locator.relativePath)?.reasons;
   if (reasons) return `${ROLES.note.why}: ${reasons.join('; ')}`;
-  return role === 'alternative' && supersededBy ? `Named only, since ${supersededBy.join(', ')} replaces it` : ROLES[role].why;
+  return role === 'alternative' && supersededBy
+    ? `Named only, since ${supersededBy.join(', ')} replaces it`
+    : ROLES[role].why;
 }
 
 interface ChosenProps {

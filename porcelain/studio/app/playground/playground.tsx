@@ -3,12 +3,13 @@ import type { ComponentProps, SubmitEvent } from 'react';
 import { PROFILES } from '../../../../runtime/context/profiles.ts';
 import { useAddress } from '../data/address.ts';
 import { useNamedBuild, useTimeline, useViewedBuild } from '../data/project.ts';
+import { useDescription } from '../data/queries.ts';
 import { capitalised, formatCount } from '../data/wording.ts';
 import { BuildBadges, BuildId, BuildPicker, firstLine } from '../parts/builds.tsx';
 import { Scroller, Tabs } from '../parts/layout.tsx';
 import { Empty } from '../parts/states.tsx';
 import { ContextAnswer } from './context-answer.tsx';
-import { DEFAULT_HITS, PROFILE_NAMES, STATUSES, useQuestion } from './question.ts';
+import { DEFAULT_HITS, PROFILE_NAMES, RANKINGS, STATUSES, useQuestion } from './question.ts';
 import { SearchAnswer } from './search-answer.tsx';
 
 /** It starts from the URL, and starts again whenever that changes. */
@@ -44,7 +45,12 @@ function Toggle({ label, name }: { label: string; name: string }) {
   const isOn = address.get(name) !== undefined;
   return (
     <label className="row">
-      <input key={String(isOn)} type="checkbox" defaultChecked={isOn} onChange={() => address.set({ [name]: isOn ? undefined : 1 })} />
+      <input
+        key={String(isOn)}
+        type="checkbox"
+        defaultChecked={isOn}
+        onChange={() => address.set({ [name]: isOn ? undefined : 1 })}
+      />
       {label}
     </label>
   );
@@ -53,8 +59,19 @@ function Toggle({ label, name }: { label: string; name: string }) {
 function Settings() {
   const address = useAddress();
   const { isContext, context } = useQuestion();
-  const profiles = PROFILE_NAMES.map((name) => [name, `${capitalised(name)} · ${formatCount(PROFILES[name].budget)} tokens`]);
+  const profiles = PROFILE_NAMES.map((name) => [
+    name,
+    `${capitalised(name)} · ${formatCount(PROFILES[name].budget)} tokens`,
+  ]);
   const budget = context.profile ? formatCount(PROFILES[context.profile].budget) : "The profile's";
+  const ranking = useDescription(useViewedBuild()).data?.capabilities.includes('semantic-search') && (
+    <Menu
+      label="Ranking"
+      name="ranking"
+      none="The default"
+      options={RANKINGS.map((name) => [name, capitalised(name)])}
+    />
+  );
   const apply = ({ target }: { target: HTMLInputElement }) => {
     if (target.value !== target.defaultValue && target.reportValidity()) address.set({ [target.name]: target.value });
   };
@@ -66,17 +83,39 @@ function Settings() {
           <Menu label="Profile" name="profile" none="The project's default" options={profiles} />
           <Field label="Budget in tokens" name="budget" type="number" min={1} placeholder={budget} onBlur={apply} />
           <Field label="Code being changed" name="files" placeholder="src/billing.ts" onBlur={apply} />
+          {ranking}
         </fieldset>
       ) : (
         <fieldset>
           <legend>Search</legend>
-          <Field label="Hits" name="limit" type="number" min={1} max={200} placeholder={`${DEFAULT_HITS}`} onBlur={apply} />
+          <Field
+            label="Hits"
+            name="limit"
+            type="number"
+            min={1}
+            max={200}
+            placeholder={`${DEFAULT_HITS}`}
+            onBlur={apply}
+          />
+          {ranking}
         </fieldset>
       )}
       <fieldset>
         <legend>Builds</legend>
-        <BuildPicker label="Ask" servedOnly none="The active build" value={useNamedBuild('build')} onChange={(build) => address.set({ build })} />
-        <BuildPicker label="Side by side with" servedOnly none="No other" value={useNamedBuild('against')} onChange={(against) => address.set({ against })} />
+        <BuildPicker
+          label="Ask"
+          servedOnly
+          none="The active build"
+          value={useNamedBuild('build')}
+          onChange={(build) => address.set({ build })}
+        />
+        <BuildPicker
+          label="Side by side with"
+          servedOnly
+          none="No other"
+          value={useNamedBuild('against')}
+          onChange={(against) => address.set({ against })}
+        />
       </fieldset>
       <fieldset>
         <legend>Filters</legend>
@@ -85,7 +124,13 @@ function Settings() {
           <Field label="Types" name="types" placeholder="pdf, md" onBlur={apply} />
           <Menu label="Status" name="status" none="Any" options={STATUSES.map((name) => [name, capitalised(name)])} />
         </div>
-        <Field label="Front matter" name="fields" placeholder="owner=ada" pattern="[^=,]+=[^,]*(,[^=,]+=[^,]*)*" onBlur={apply} />
+        <Field
+          label="Front matter"
+          name="fields"
+          placeholder="owner=ada"
+          pattern="[^=,]+=[^,]*(,[^=,]+=[^,]*)*"
+          onBlur={apply}
+        />
         <Toggle label="Include archived" name="archived" />
         {isContext && <Toggle label="Include superseded" name="superseded" />}
       </fieldset>
@@ -141,7 +186,9 @@ export function Playground() {
   ];
   function ask(event: SubmitEvent<HTMLFormElement>) {
     event.preventDefault();
-    address.set(Object.fromEntries([...new FormData(event.currentTarget)].map(([name, value]) => [name, String(value)])));
+    address.set(
+      Object.fromEntries([...new FormData(event.currentTarget)].map(([name, value]) => [name, String(value)])),
+    );
   }
   return (
     <form className="panes" onSubmit={ask}>

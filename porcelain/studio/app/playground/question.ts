@@ -5,6 +5,7 @@ import { sdk } from '../data/client.ts';
 
 export const PROFILE_NAMES = ['agent', 'coding', 'chat', 'deep'] as const;
 export const STATUSES = ['active', 'draft', 'archived'] as const;
+export const RANKINGS = ['lexical', 'semantic', 'hybrid'] as const;
 export const DEFAULT_HITS = 10;
 
 /** Commas within the braces of a glob divide nothing. */
@@ -31,7 +32,8 @@ export function useQuestion() {
     statuses: status && [status],
     fields: fieldsOf(get('fields')),
   };
-  const scope = { filters, includeArchived: get('archived') !== undefined };
+  const mode = RANKINGS.find((known) => known === get('ranking'));
+  const scope = { filters, mode, includeArchived: get('archived') !== undefined };
   const text = get('q') ?? '';
   const context: ContextForTaskRequest = {
     ...scope,
@@ -70,7 +72,9 @@ export type Contrast = { kind: 'same'; at: number } | { kind: 'reworded' } | { k
 /** How an item stands to the other build's answer, when two are shown. */
 export function contrastOf(item: Found, others: Found[] | undefined): Contrast | undefined {
   if (!others) return undefined;
-  const at = others.findIndex(({ id, locator }) => id === item.id && locator.relativePath === item.locator.relativePath);
+  const at = others.findIndex(
+    ({ id, locator }) => id === item.id && locator.relativePath === item.locator.relativePath,
+  );
   if (at >= 0) return { kind: 'same', at };
   return { kind: others.some((other) => sectionOf(other) === sectionOf(item)) ? 'reworded' : 'only' };
 }

@@ -17,7 +17,11 @@ export function ScoreParts({ explanation }: Pick<Hit, 'explanation'>) {
   return (
     <>
       {numbered(matches.slice(0, MOST_MATCHES)).map(({ item: { text, kind, passage, document }, at }) => (
-        <span key={at} className="part" title={`As a ${kind}: ${passage} from the passage, ${document} from its document`}>
+        <span
+          key={at}
+          className="part"
+          title={`By ${kind}: ${passage} from the passage, ${document} from its document`}
+        >
           {text} <b>+{formatScore(passage + document)}</b>
         </span>
       ))}

@@ -36,7 +36,12 @@ function useDestinations(typed: string): Destination[] {
       .map(({ path, title }) => ({ to: sourceUrl(path), name: path, detail: title, icon: <FileIcon path={path} /> })),
     ...tables
       .filter(({ sqlName }) => matches(sqlName))
-      .map(({ sqlName }) => ({ to: tableUrl(sqlName), name: sqlName, detail: 'Table', icon: <Table2 className="muted" /> })),
+      .map(({ sqlName }) => ({
+        to: tableUrl(sqlName),
+        name: sqlName,
+        detail: 'Table',
+        icon: <Table2 className="muted" />,
+      })),
   ];
   const search = { to: urlOf('/playground', { q: typed }), name: `Search for “${typed}”`, icon: <Search /> };
   return [...found.slice(0, MOST_SHOWN), ...(typed.trim() ? [search] : [])];

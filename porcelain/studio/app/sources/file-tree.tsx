@@ -35,7 +35,8 @@ export function FileTree({ sources, current }: { sources: Source[]; current: str
   const rows = useMemo(() => {
     const wanted = filter.trim().toLowerCase();
     const shown = sources.filter(({ path, title }) => `${path}\n${title ?? ''}`.toLowerCase().includes(wanted));
-    const startsOpen = (folder: string) => wanted !== '' || shown.length <= FEW_FILES || current.startsWith(`${folder}/`);
+    const startsOpen = (folder: string) =>
+      wanted !== '' || shown.length <= FEW_FILES || current.startsWith(`${folder}/`);
     return treeRows(shown, (folder) => toggled.get(folder) ?? startsOpen(folder));
   }, [sources, filter, toggled, current]);
   const virtualizer = useVirtualizer({

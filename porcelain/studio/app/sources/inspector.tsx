@@ -109,7 +109,9 @@ function History({ build, source }: Props) {
                 <strong className="grow">{change === 'rules' ? 'Rules changed' : capitalised(change)}</strong>
                 <span className="small">{time && <Time at={time} />}</span>
               </span>
-              <span className="clip small">{from ? `from ${from}` : (firstLine(message) ?? <BuildId id={buildId} />)}</span>
+              <span className="clip small">
+                {from ? `from ${from}` : (firstLine(message) ?? <BuildId id={buildId} />)}
+              </span>
               {cutBelow && <span className="small">Earlier builds were pruned.</span>}
             </Link>
           ))

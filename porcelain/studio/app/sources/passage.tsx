@@ -37,7 +37,11 @@ function Rendered({ source, build, laid, chunk, cited }: PassageProps) {
     const text = lines.slice(first, next).join('\n');
     return (
       <div key={at} className="block" data-cited={overlaps(cited, laid.line + first, laid.line + next - 1)}>
-        {standsAlone(kind, text) ? <Markdown text={text} path={source.path} build={build} /> : <pre>{text.trimEnd()}</pre>}
+        {standsAlone(kind, text) ? (
+          <Markdown text={text} path={source.path} build={build} />
+        ) : (
+          <pre>{text.trimEnd()}</pre>
+        )}
       </div>
     );
   });

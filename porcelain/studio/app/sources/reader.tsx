@@ -31,7 +31,8 @@ async function fetchReading(build: string, path: string, search: string) {
   // Rows of a table are in no chunk.
   const [cellRange, sheet] = [query.get('cells'), query.get('sheet') ?? undefined];
   const request = cellRange && { build, path, sheet, cellRange, maxCharacters: MOST_CELL_CHARACTERS };
-  const rows = request && target?.chunks.length === 0 ? await sdk.readSource(request).catch(() => undefined) : undefined;
+  const rows =
+    request && target?.chunks.length === 0 ? await sdk.readSource(request).catch(() => undefined) : undefined;
   return { build, search, source, target, focus, offset, chunks, rows };
 }
 

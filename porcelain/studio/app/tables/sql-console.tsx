@@ -21,7 +21,9 @@ function Result({ sql, result }: { sql: string; result: QueryTableResult }) {
   const [offset, setOffset] = useState(0);
   const size = pageSize(columns.length);
   const shown = rows.slice(offset, offset + size);
-  const excel = useMutation({ mutationFn: () => download('workbook', { build, sql, limit: MOST_ROWS }, 'result.xlsx') });
+  const excel = useMutation({
+    mutationFn: () => download('workbook', { build, sql, limit: MOST_ROWS }, 'result.xlsx'),
+  });
   const downloads = {
     CSV: () => saveFile('result.csv', BYTE_ORDER_MARK + csvOf(result)),
     Excel: () => excel.mutate(),

@@ -21,7 +21,9 @@ import { SqlConsole } from './sql-console.tsx';
 function TableList({ tables }: Pick<ListTablesResult, 'tables'>) {
   const address = useAddress();
   const [filter, setFilter] = useState('');
-  const matching = tables.filter(({ sqlName, artifactId }) => `${sqlName} ${artifactId}`.toLowerCase().includes(filter));
+  const matching = tables.filter(({ sqlName, artifactId }) =>
+    `${sqlName} ${artifactId}`.toLowerCase().includes(filter),
+  );
   const [shown, more] = useFirst(matching, 100);
   return (
     <div className="side">
@@ -94,7 +96,13 @@ function Rows({ buildId: build, locator, columns, rowCount }: DescribeTableResul
             <span className="clip grow">
               {rows.length > 0 && <Citation locator={spanning(rows[0]?.row, rows.at(-1)?.row)} build={build} />}
             </span>
-            <Pager noun="rows" offset={offset} size={limit} total={rowCount} onMove={(to) => address.set({ start: to + 1 })} />
+            <Pager
+              noun="rows"
+              offset={offset}
+              size={limit}
+              total={rowCount}
+              onMove={(to) => address.set({ start: to + 1 })}
+            />
           </div>
         </>
       )}
@@ -110,7 +118,10 @@ const VIEWS = [
 
 function TablePane({ build, name }: { build: string; name: string }) {
   const address = useAddress();
-  const query = useQuery({ queryKey: ['table', build, name], queryFn: () => sdk.describeTable({ build, table: name }) });
+  const query = useQuery({
+    queryKey: ['table', build, name],
+    queryFn: () => sdk.describeTable({ build, table: name }),
+  });
   const current = VIEWS.find((view) => view.name === address.get('view')) ?? VIEWS[0];
   const choices = VIEWS.map((view) => ({
     label: view.label,

@@ -26,7 +26,12 @@ function MoveDialog({ how, build, active, onClose }: Intent & { how: 'pin' | 'ro
   const verb = how === 'pin' ? 'Activate' : 'Roll back';
   const title = `${how === 'pin' ? verb : 'Roll back to'} ${shortBuildId(build)}`;
   return (
-    <Confirmation title={title} verb={verb} act={plan.data && (() => call('activate', { how, build, active }))} onClose={onClose}>
+    <Confirmation
+      title={title}
+      verb={verb}
+      act={plan.data && (() => call('activate', { how, build, active }))}
+      onClose={onClose}
+    >
       <p>
         Clients get this build in place of <BuildId id={active} /> from their next request. Your files are not touched.
       </p>
@@ -70,7 +75,10 @@ export function Actions({ build, builds }: { build: TimelineBuild; builds: Timel
   const [intent, setIntent] = useState<Intent>();
   const close = () => setIntent(undefined);
   const earlier = build.active ? builds.find(({ revision }) => revision === 'active~1') : build.revision && build;
-  const opening = (how: Intent['how'], { buildId }: TimelineBuild) => () => setIntent({ how, build: buildId, active });
+  const opening =
+    (how: Intent['how'], { buildId }: TimelineBuild) =>
+    () =>
+      setIntent({ how, build: buildId, active });
   return (
     <>
       {build.everActive && (

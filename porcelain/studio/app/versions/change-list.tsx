@@ -37,7 +37,11 @@ export function Tally({ added, changed, removed, noun }: FileChange['chunks'] & 
 export function FileTally({ chunks, tables = [] }: FileChange) {
   const total = (field: keyof typeof chunks) => tables.reduce((sum, { counts }) => sum + counts[field], 0);
   const rows = { added: total('added'), changed: total('changed'), removed: total('removed') };
-  return rows.added + rows.changed + rows.removed > 0 ? <Tally {...rows} noun="rows" /> : <Tally {...chunks} noun="chunks" />;
+  return rows.added + rows.changed + rows.removed > 0 ? (
+    <Tally {...rows} noun="rows" />
+  ) : (
+    <Tally {...chunks} noun="chunks" />
+  );
 }
 
 /** Every change that is not to a file's content. */

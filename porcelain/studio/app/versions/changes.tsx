@@ -49,7 +49,9 @@ function FileDetail({ from, to, file }: Pair & { file: FileChange }) {
               </p>
             )}
             {texts.length + changedTables.length === 0 && (
-              <p className="padded muted">{file.skipped ? `It is skipped (${file.skipped}).` : 'Its text is the same.'}</p>
+              <p className="padded muted">
+                {file.skipped ? `It is skipped (${file.skipped}).` : 'Its text is the same.'}
+              </p>
             )}
           </>
         );
@@ -84,7 +86,9 @@ function ChangesOf({ diff, ...pair }: Pair & { diff: BuildDiff }) {
   const others = otherChanges(diff).filter(({ subject }) => !only || subject === only);
   const [shownFiles, moreFiles] = useFirst(files, 50);
   const [shownOthers, moreOthers] = useFirst(others, 10);
-  const opened = new Set(files.filter(({ change }) => change === 'changed' || files.length <= OPEN_FILES).slice(0, OPEN_FILES));
+  const opened = new Set(
+    files.filter(({ change }) => change === 'changed' || files.length <= OPEN_FILES).slice(0, OPEN_FILES),
+  );
 
   if (pair.from === pair.to) {
     return (

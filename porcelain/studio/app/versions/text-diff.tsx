@@ -15,8 +15,12 @@ function markedWords(before: string, after: string): [ReactNode, ReactNode] {
   const shared = parts.reduce((sum, { added, removed, value }) => sum + (added || removed ? 0 : value.length), 0);
   if (shared < LEAST_SHARED * Math.min(before.length, after.length) || parts.length === 0) return [before, after];
   return [
-    numbered(parts).map(({ item, at }) => (item.removed ? <del key={at}>{item.value}</del> : !item.added && item.value)),
-    numbered(parts).map(({ item, at }) => (item.added ? <ins key={at}>{item.value}</ins> : !item.removed && item.value)),
+    numbered(parts).map(({ item, at }) =>
+      item.removed ? <del key={at}>{item.value}</del> : !item.added && item.value,
+    ),
+    numbered(parts).map(({ item, at }) =>
+      item.added ? <ins key={at}>{item.value}</ins> : !item.removed && item.value,
+    ),
   ];
 }
 
@@ -42,7 +46,10 @@ export function TextDiff({ section, path, build }: { section: SectionDiff; path:
   return (
     <div className="section-diff">
       <div className="section-head">
-        <Link className="plain clip" to={citationUrl({ artifactId: path, relativePath: path, headingPath }, build, chunk)}>
+        <Link
+          className="plain clip"
+          to={citationUrl({ artifactId: path, relativePath: path, headingPath }, build, chunk)}
+        >
           {title}
         </Link>
         {change !== 'changed' && <span>{change}</span>}

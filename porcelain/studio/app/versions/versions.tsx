@@ -91,7 +91,11 @@ function Comparison({ builds, to, from }: { builds: TimelineBuild[]; to: Timelin
         <span className="grow" />
         <BuildPicker label="From" none="Nothing" value={from} onChange={(from = 'nothing') => address.set({ from })} />
         <ArrowRight className="muted" />
-        <BuildPicker label="To" value={to.buildId} onChange={(to) => address.set({ to, from: from ?? 'nothing', trail: undefined })} />
+        <BuildPicker
+          label="To"
+          value={to.buildId}
+          onChange={(to) => address.set({ to, from: from ?? 'nothing', trail: undefined })}
+        />
       </div>
       <Scroller label="Comparison" className="sunken stack">
         <View key={`${from} ${to.buildId}`} from={from} to={to.buildId} />
@@ -113,7 +117,11 @@ export function Versions() {
           <div className="panes">
             <Timeline builds={builds} pruned={pruned} chosen={to} />
             {to ? (
-              <Comparison builds={builds} to={to} from={fromName === 'nothing' ? undefined : (earlier?.buildId ?? fromName)} />
+              <Comparison
+                builds={builds}
+                to={to}
+                from={fromName === 'nothing' ? undefined : (earlier?.buildId ?? fromName)}
+              />
             ) : (
               <div className="pane padded">
                 <h1 className="unseen">Versions</h1>
