@@ -1,4 +1,5 @@
 import { type Context, Hono } from 'hono';
+import type * as z from 'zod/mini';
 import { LoreError } from '../../../objects/errors.ts';
 import { resolveBuild } from '../../../plumbing/revisions.ts';
 import type { Task } from '../../../plumbing/task.ts';
@@ -20,6 +21,7 @@ const actions = () => import('./actions.ts');
 const diagnostics = () => import('./diagnostics.ts');
 const downloads = () => import('./downloads.ts');
 
+const SCHEMAS: { [Name in CallName]: z.ZodMiniType<RequestOf<Name>> } = REQUESTS;
 const NO_STORE = { 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' };
 
 /**
@@ -46,7 +48,10 @@ export function studioRoutes(session: DevSession, settings: BuildSettings, stopp
   function post<Name extends CallName>(name: Name, respond: Handler<Name, Response>): void {
     app.post(`/studio/api/${name}`, async (context) => {
       refuseOtherPages(context);
-      const request = parseRequest(REQUESTS[name], await context.req.json().catch(() => undefined));
+      const request = parseRequest<z.ZodMiniType<RequestOf<Name>>>(
+        SCHEMAS[name],
+        await context.req.json().catch(() => undefined),
+      );
       return respond(request, { signal: stopping });
     });
   }

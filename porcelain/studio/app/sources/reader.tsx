@@ -46,7 +46,7 @@ function Text({ search, source, target, focus, offset, chunks, rows }: Reading) 
   const visit = useLocation().key;
   const asText = !isMarkdown(source) || address.get('view') === 'text';
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: it scrolls on each navigation, and never on a rebuild
+  // On each navigation, and never on a rebuild.
   useEffect(() => {
     const found = scroller.current?.querySelector(focus === undefined ? '[data-cited]' : `#chunk-${focus + 1}`);
     if (found) found.scrollIntoView();
