@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { isDamage, LoreError } from '../objects/errors.ts';
+import { hasCode, isDamage, LoreError, messageOf } from '../objects/errors.ts';
 import type { Entry } from '../objects/kinds/tree.ts';
 import { Link, shortBuildId } from '../objects/link.ts';
 import { joinPath } from '../objects/names.ts';
@@ -121,6 +121,12 @@ export function pruneBuilds(
       fs.rmSync(store.cache.folder, { recursive: true, force: true, maxRetries: 3 });
     }
     transaction.commit([{ event: 'prune', builds: ids }]);
-    return collectGarbage(repository, transaction, options);
+    try {
+      return await collectGarbage(repository, transaction, { ...options, despiteDamage: options.purge });
+    } catch (error) {
+      if (!hasCode(error, 'LORE_E_STORE_DAMAGED')) throw error;
+      options.note?.(`Warning: ${messageOf(error)}`);
+      return { kept: store.packs.ids().length, removed: 0, freedBytes: 0 };
+    }
   });
 }

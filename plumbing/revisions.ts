@@ -1,6 +1,6 @@
-import { LoreError } from '../objects/errors.ts';
+import { isDamage, LoreError } from '../objects/errors.ts';
 import type { Entry } from '../objects/kinds/tree.ts';
-import { Link, shortBuildId, withoutBuildPrefix } from '../objects/link.ts';
+import { type Kind, Link, shortBuildId, withoutBuildPrefix } from '../objects/link.ts';
 import { normalisePath } from '../objects/names.ts';
 import type { Store } from '../objects/store/store.ts';
 import { findEntry } from '../objects/tree-walk.ts';
@@ -48,6 +48,16 @@ function downTheStack(store: Store, steps: number): Link<'build'> {
   );
 }
 
+/** The log vouches for a build whose own object is lost, so that it can still be named and pruned. */
+async function kindOf(store: Store, id: string): Promise<Kind> {
+  try {
+    return (await store.objects.readAny(id)).type;
+  } catch (error) {
+    if (isDamage(error) && store.history().builds.has(id)) return 'build';
+    throw error;
+  }
+}
+
 /** A short prefix that fits one logged build means that build, whatever other objects it fits. */
 async function byPrefix(store: Store, name: string): Promise<Link> {
   const prefix = withoutBuildPrefix(name).toLowerCase();
@@ -66,7 +76,7 @@ async function byPrefix(store: Store, name: string): Promise<Link> {
     const message = `${name} could mean ${someOf(ids.map((one) => one.slice(0, prefix.length + 8)))}.`;
     throw new LoreError('LORE_E_AMBIGUOUS_REVISION', message, 'Give more of the ID.');
   }
-  const { type } = await store.objects.readAny(id);
+  const type = await kindOf(store, id);
   // A pruned build's objects linger while a slot holds it. Plumbing may also have sealed it anew.
   const isPruned = type === 'build' && store.history().pruned.has(id);
   if (isPruned && !store.refs().recent.some((made) => made.id === id))

@@ -11,7 +11,7 @@ function problemLine({ code, message, buildId, path }: Problem): string {
 
 function failureOf(problems: Problem[]): LoreError {
   const step = problems.every(({ buildId }) => buildId)
-    ? '`lore build` makes again what the sources still give. Pull the other builds again, or `lore prune` them.'
+    ? '`lore build` makes again what the sources still give. Fetch the other builds again (`lore pull --all`), or `lore prune` them.'
     : 'Run `lore fsck --repair`.';
   return new LoreError('LORE_E_STORE_DAMAGED', `Found ${counted(problems.length, 'problem')}.`, step);
 }

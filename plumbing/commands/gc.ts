@@ -3,7 +3,7 @@ import { counted, formatBytes, formatCount } from '../command/wording.ts';
 import { collectGarbage } from '../gc.ts';
 
 export default defineCommand({
-  description: 'Every build in the log stays. To drop builds, use `lore prune`.',
+  description: 'Every build in the log stays, and nothing goes while one is damaged. To drop builds, use `lore prune`.',
   flags: { 'dry-run': { help: 'Only count' } },
   examples: ['lore gc'],
   async run(input, context) {

@@ -1,12 +1,9 @@
-import fs from 'node:fs';
 import { resolve } from 'node:path';
-import { ifPresent, replaceDurably } from '../../objects/store/disk.ts';
 import { BUILD_FLAG, defineCommand } from '../../plumbing/command/command.ts';
-import { invalidArgument } from '../../plumbing/command/input.ts';
 import { formatBytes } from '../../plumbing/command/wording.ts';
-import { isOwnOutput } from '../../plumbing/compiler/discovery/exclusions.ts';
 import { prove } from '../../plumbing/exchange/citations/prove.ts';
 import { resolveBuild } from '../../plumbing/revisions.ts';
+import { writeOutputFile } from '../reading/output-file.ts';
 
 export default defineCommand({
   description: 'Whoever knows the build ID can check the proof with `lore verify`, without the build.',
@@ -30,11 +27,7 @@ export default defineCommand({
     if (output === undefined) return { json: proof, human: text };
 
     const path = resolve(context.cwd, output);
-    const old = ifPresent(() => fs.readFileSync(path));
-    if (old?.length && !isOwnOutput(old)) {
-      throw invalidArgument(`${path} exists, and is not a proof.`, 'Choose another --output, or remove it first.');
-    }
-    replaceDurably(path, text);
+    writeOutputFile(context, output, text);
     const bytes = Buffer.byteLength(text);
     return {
       json: { buildId: proof.buildId, chunk: proof.chunk, path, bytes },

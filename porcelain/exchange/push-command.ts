@@ -17,6 +17,7 @@ export default defineCommand({
   flags: {
     'no-tags': { help: 'Send this build alone' },
     force: { help: "Move the remote's tags to where they are here" },
+    repair: { help: 'Send these builds whole, to mend a damaged remote' },
     ...SEND_FLAGS,
   },
   examples: ['lore push', 'lore push origin v2 --sign release.key'],
@@ -24,7 +25,8 @@ export default defineCommand({
     const repository = context.repository();
     const { name, location } = findRemote(repository, input.arguments[0], context.cwd);
     const build = await resolveBuild(repository.store, input.arguments[1]);
-    const options = { ...sendOptions(input, context), tags: !input.has('no-tags'), force: input.has('force') };
+    const choices = { tags: !input.has('no-tags'), force: input.has('force'), repair: input.has('repair') };
+    const options = { ...sendOptions(input, context), ...choices };
     const onOpen = () => keepOutOfBuilds(repository, location);
     const result = await push(repository.store, build, location, { ...options, onOpen });
     const shown = context.style.bold(shortBuildId(build));

@@ -6,7 +6,7 @@ import { defineCommand, type Outcome } from '../../plumbing/command/command.ts';
 import type { Context } from '../../plumbing/command/context.ts';
 import { type Input, invalidArgument } from '../../plumbing/command/input.ts';
 import { columns, counted } from '../../plumbing/command/wording.ts';
-import { isArchive } from '../../plumbing/exchange/archive/format.ts';
+import { isZip } from '../../plumbing/exchange/archive/format.ts';
 import { verifyArchive } from '../../plumbing/exchange/archive/unpack.ts';
 import {
   type ExportedContext,
@@ -120,7 +120,7 @@ export default defineCommand({
   async run(input, context) {
     const path = resolve(context.cwd, input.argument(0));
     requireFile(path);
-    if (path.endsWith('.lorepack') || isArchive(path)) return archiveOutcome(path, input, context);
+    if (path.endsWith('.lorepack') || isZip(path)) return archiveOutcome(path, input, context);
     if (input.has('trust')) {
       throw invalidArgument('Only an archive is signed, so --trust cannot be checked.', 'Give --build <ID> instead.');
     }

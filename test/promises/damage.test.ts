@@ -44,6 +44,22 @@ test('a build that has lost objects cannot be rolled back to', () => {
   expect(project.json('status').buildId).toBe(buildId);
 });
 
+test('gc keeps what is left of a damaged build, until that build is pruned', () => {
+  const { project, buildId, stored } = built();
+  const first = stored('pack');
+  project.write({ 'c.md': '# Third\n' });
+  project.lore('build');
+  project.write({ 'a.md': null, 'b.md': null });
+  project.lore('build');
+  fs.rmSync(first);
+  const remains = project.lore('ls-objects');
+  expect(project.failure('gc')).toMatchObject({ status: 2, message: expect.stringContaining('is damaged') });
+  expect(project.json('prune', buildId, '--yes')).toMatchObject({ applied: true, removedObjects: 0 });
+  expect(project.lore('ls-objects')).toBe(remains);
+  project.lore('prune', 'active~1', '--yes');
+  expect(project.json('gc').kept).toBeGreaterThan(0);
+});
+
 test.each(['refs', 'log'])('a damaged %s file is named, and `fsck --repair` mends it', (name) => {
   const { project, buildId } = built();
   project.lore('tag', 'v1');

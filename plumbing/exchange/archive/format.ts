@@ -38,10 +38,16 @@ export const manifestOf = (link: Link<'build'>, build: Build, base: Link<'build'
   ...summaryOf(build),
 });
 
-/** Whether the file starts as `lore pack` starts one, whatever its name. It reads no pipe. */
+/** As far as the first member's name, if that is the manifest. It reads no pipe. */
+const startOf = (path: string): string =>
+  fs.statSync(path).isFile() ? withFile(path, 'r', (fd) => readAt(fd, 0, 30 + MANIFEST.length)).toString('latin1') : '';
+
+/** Also true of an archive that was unzipped and zipped again, in another order. */
+export const isZip = (path: string): boolean => startOf(path).startsWith('PK\x03\x04');
+
+/** Whether the file starts as `lore pack` starts one, whatever its name. */
 export function isArchive(path: string): boolean {
-  if (!fs.statSync(path).isFile()) return false;
-  const start = withFile(path, 'r', (fd) => readAt(fd, 0, 30 + MANIFEST.length)).toString('latin1');
+  const start = startOf(path);
   return start.startsWith('PK') && start.endsWith(MANIFEST);
 }
 

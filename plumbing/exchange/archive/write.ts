@@ -35,12 +35,9 @@ async function addMember(zip: ZipFile, [name, content]: Member, signal: AbortSig
   const stream = new Readable({ read() {} });
   stream.push(content);
   stream.push(null);
-  addStream(zip, name, stream);
+  zip.addReadStream(stream, name, MEMBER_OPTIONS);
   await once(stream, 'end', { signal });
 }
-
-const addStream = (zip: ZipFile, name: string, stream: Readable): void =>
-  zip.addReadStream(stream, name, MEMBER_OPTIONS);
 
 /** Writes the members and then their checksums. `path` appears whole or not at all. */
 async function writeZip(path: string, members: AsyncIterable<Member>): Promise<void> {

@@ -34,5 +34,5 @@ export const damagedRemote = (path: string, fault: string): LoreError =>
   new LoreError(
     'LORE_E_REMOTE',
     `The remote is damaged or half copied: ${path} ${fault}.`,
-    'Try again once it has finished syncing, or push to a new folder from a project that has the builds.',
+    'Try again once it has finished syncing, or run `lore push --repair` in a project that has the builds.',
   );

@@ -20,6 +20,8 @@ export interface PushOptions extends SendOptions {
   tags?: boolean | undefined;
   /** Makes the remote's tags follow ours even where they were moved apart. */
   force?: boolean | undefined;
+  /** Takes no index's word: sends whatever of the builds the remote lacks or holds damaged, under a new index. */
+  repair?: boolean | undefined;
   signingKey?: KeyObject | undefined;
   /** Called once the folder is known to be a remote, before any object is written to it. */
   onOpen?: (() => void) | undefined;
@@ -46,9 +48,9 @@ async function upload(
   objects: ObjectReader,
   builds: Link<'build'>[],
   { folder, state }: { folder: RemoteFolder; state: RemoteState },
-  options: SendOptions,
+  options: PushOptions,
 ) {
-  const indexes = await Promise.all(state.indexes.map((hash) => readIndex(folder, hash)));
+  const indexes = options.repair ? [] : await Promise.all(state.indexes.map((hash) => readIndex(folder, hash)));
   const held = (id: string) => {
     const key = Buffer.from(id, 'hex');
     return indexes.some((index) => index.find(key) !== undefined);
@@ -93,7 +95,7 @@ export async function push(store: Store, head: Link<'build'>, location: string, 
       'Push to the folder that it serves, or push to a local folder and upload that.',
     );
   }
-  const { force, signingKey } = options;
+  const { force, repair, signingKey } = options;
   const refs = store.refs();
   const ours: TagHistory = options.tags === false ? new Map() : localTagHistory(store.log(refs), refs);
   const folder = new RemoteFolder(location);
@@ -102,7 +104,8 @@ export async function push(store: Store, head: Link<'build'>, location: string, 
   const state = stateOf(journal);
   const ids = new Set([head.id, ...tagsToMove(ours, state, force).map(({ build }) => build)]);
   // A signature covers the tagged builds that the remote has already, so that `pull --trust` can take every tag.
-  if (signingKey && ours.size > 0) for (const { build } of refs.tags) ids.add(build);
+  // So does a repair.
+  if ((signingKey || repair) && ours.size > 0) for (const { build } of refs.tags) ids.add(build);
   const links = [...ids].map(buildLink);
   const { index, ...sent } = await upload(store.objects, links, { folder, state }, options);
 
@@ -115,7 +118,7 @@ export async function push(store: Store, head: Link<'build'>, location: string, 
       const isNew = signature && !known?.some((other) => other.signature === signature.signature);
       return known && !isNew ? [] : [{ build: link.id, signatures: isNew ? [signature] : [] }];
     });
-    const changes = now.head !== head.id || builds.length > 0 || tags.length > 0;
+    const changes = repair || now.head !== head.id || builds.length > 0 || tags.length > 0;
     entry = changes ? { index, head: head.id, builds, tags } : undefined;
     return entry;
   });

@@ -158,3 +158,15 @@ test('a folder with other files does not become a remote', async () => {
   const { author, link } = await published();
   await expect(push(author.store, link, join(author.root, 'docs'))).rejects.toThrow('holds other files');
 });
+
+test('a push that repairs mends a remote with a damaged segment and a lost index', async () => {
+  const { author, folder } = await published();
+  const [[segment], [index]] = [segmentsIn(folder), fs.globSync('indexes/*', { cwd: folder })];
+  const next = await build(author, { 'docs/shipping.md': '# Shipping\n\nParcels leave at dawn.\n' });
+  await push(author.store, next, folder);
+  fs.truncateSync(join(folder, segment), 20);
+  fs.rmSync(join(folder, index));
+  await expect(pull(emptyRepository(), at(folder))).rejects.toMatchObject({ code: 'LORE_E_REMOTE' });
+  await push(author.store, next, folder, { repair: true });
+  expect(await pull(emptyRepository(), at(folder))).toMatchObject({ buildId: buildIdOf(next), active: true });
+});

@@ -1,8 +1,12 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, test, vi } from 'vitest';
+import { ZipFile } from 'yazl';
+import { ZipReader } from '../../../plumbing/exchange/archive/zip-reader.ts';
+import { sizeLimits } from '../../../plumbing/exchange/limits.ts';
 import { verifyProof } from '../../../runtime/sdk/sdk.ts';
 import { folderWith, LORE, MINIMAL_CONFIG, projectWith, scratchFolder } from '../../support/cli.ts';
 import { filler, HANDBOOK } from '../../support/exchange.ts';
@@ -63,6 +67,17 @@ test('a signed archive repeats to the byte, and a reader written from the spec v
   expect(author.failure('pack', '-o', 'prices.csv').message).toContain('not an archive');
 });
 
+test('verify takes an archive that was zipped again, under any name', async () => {
+  const { buildId, path } = packed();
+  const [reader, zip] = [folderWith(), new ZipFile()];
+  const members = await ZipReader.open(path, sizeLimits());
+  for (const name of members.names.reverse()) zip.addBuffer(await members.read(name), name);
+  members.close();
+  zip.end();
+  reader.write({ 'again.zip': await buffer(zip.outputStream) });
+  expect(reader.json('verify', 'again.zip')).toMatchObject({ valid: true, buildId });
+});
+
 test('checkout writes text and tables, or the originals', () => {
   const originals = { 'windows.md': '\ufeff# Hi\r\n', 'sums.csv': 'name,n\n"=1+1",-2\n"a,b",\n' };
   const { path } = packed({ ...originals, 'lore.yaml': `${MINIMAL_CONFIG}package: { includeOriginals: true }\n` });
@@ -86,6 +101,8 @@ test('a search hit is proved without a store, and an export is traced', async ()
   const [{ id, locator }] = hits;
   const proof = author.lore('prove', `${buildId}:${locator.relativePath}`, id.slice(0, 8));
   expect(await verifyProof(JSON.parse(proof))).toMatchObject({ buildId, id, locator });
+  author.lore('prove', locator.relativePath, id, '--output', 'proofs/gift.json');
+  expect(fs.readFileSync(author.path('proofs/gift.json'), 'utf8')).toBe(proof);
   const reader = folderWith({ 'proof.json': Buffer.from(`\ufeff${proof.replaceAll('\n', '\r\n')}`, 'utf16le') });
   expect(reader.lore('verify', 'proof.json', '--build', buildId)).toContain('docs/refunds.md:5-7');
   expect(reader.failure('verify', 'proof.json', '--build', '0'.repeat(12)).code).toBe('LORE_E_UNTRUSTED');
