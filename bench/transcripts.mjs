@@ -30,7 +30,8 @@ const exchange = () =>
   line('assistant', [{ type: 'text', text: `${words(150)}\n\n${words(150)}` }]);
 
 fs.writeFileSync(transcript, '');
-while (fs.statSync(transcript).size < bytes) fs.appendFileSync(transcript, Array.from({ length: 50 }, exchange).join(''));
+while (fs.statSync(transcript).size < bytes)
+  fs.appendFileSync(transcript, Array.from({ length: 50 }, exchange).join(''));
 const source = { id: 'chats', kind: 'transcripts', root: join(transcript, '..') };
 fs.writeFileSync(join(root, 'lore.yaml'), `version: 1\nname: bench\nsources: [${JSON.stringify(source)}]\n`);
 

@@ -13,6 +13,7 @@ import type { Project } from './compiler/project.ts';
 import { resolveStandings } from './compiler/standings.ts';
 import { survey } from './compiler/survey.ts';
 import { sameHeader } from './compiler/tally.ts';
+import { bookmarksName, isTranscriptName } from './compiler/transcripts/format.ts';
 import type { Repository } from './repository.ts';
 import type { Task } from './task.ts';
 
@@ -83,6 +84,7 @@ export async function writeTree(
     progress,
     onDocument,
     draft,
+    cache: repository.store.cache,
     stock,
     limits: project.config.limits,
     skipBroken: options.skipBroken || project.config.onParseError === 'skip',
@@ -93,7 +95,11 @@ export async function writeTree(
 
   const inventory = new Map<string, Stocked>();
   const edits: TreeEdits = new Map();
-  for (const path of stock.keys()) if (!files.has(path)) edits.set(path, undefined);
+  for (const path of stock.keys()) {
+    if (files.has(path)) continue;
+    edits.set(path, undefined);
+    if (isTranscriptName(path)) repository.store.cache.remove(bookmarksName(path));
+  }
   for (const [path, compiled] of files) {
     const [held, declared] = [stock.get(path), standings.byPath.get(path)];
     const standing = declared ? standingKey(entryOf(path, compiled, declared)) : '';

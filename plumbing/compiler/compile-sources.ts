@@ -1,12 +1,15 @@
 import { LoreError } from '../../objects/errors.ts';
 import { compareText } from '../../objects/names.ts';
+import type { CacheFiles } from '../../objects/store/cache-files.ts';
 import type { Draft } from '../../objects/store/draft.ts';
 import type { IndexedDocument } from '../../runtime/projection/indexed-document.ts';
+import { TRANSCRIPT_PARSER } from '../../runtime/transcripts/turn.ts';
 import { counted } from '../command/wording.ts';
 import type { Task } from '../task.ts';
 import type { Limits } from './config.ts';
 import { type Inventory, reuseKey, type Stocked } from './inventory.ts';
 import { parseAll } from './parsing/parse-all.ts';
+import type { ParseResult } from './parsing/parse-job.ts';
 import type { ReadableFile, SurveyedFile } from './survey.ts';
 
 /** What became of a file, before rules give it a standing. */
@@ -14,6 +17,7 @@ export type Compiled = Pick<Stocked, 'key' | 'outcome'>;
 
 export interface CompileOptions extends Task {
   draft: Draft;
+  cache: CacheFiles;
   limits: Limits;
   skipBroken: boolean;
   /** What the base tree holds. */
@@ -70,25 +74,31 @@ export async function compileSources(surveyed: SurveyedFile[], options: CompileO
   while (groups.length > 0) {
     const jobs = groups.flatMap(([file, ...copies]) => (file ? [{ ...file, copies, index: !!onDocument }] : []));
     groups = [];
-    await parseAll(
-      jobs,
-      options.limits,
-      async (job, parsed) => {
-        // A file that changed since the survey no longer stands for its copies.
-        const isAsSurveyed = parsed.outcome !== 'gone' && parsed.hash === job.hash;
-        if (!isAsSurveyed && job.copies.length > 0) groups.push(job.copies);
-        if (parsed.outcome === 'gone') return;
-        if (parsed.outcome === 'parsed') for (const object of parsed.objects) draft.add(object);
-        const outcome = parsed.outcome === 'parsed' ? parsed.artifact : parsed.code;
-        for (const { path } of isAsSurveyed ? [job, ...job.copies] : [job]) {
-          result.files.set(path, { key: reuseKey(parsed.hash, job.digest), outcome });
-          result.parsed++;
-          if (parsed.outcome === 'parsed' && parsed.document) await onDocument?.(path, parsed.document);
-          if (parsed.outcome === 'skipped' && outcome === 'broken') result.broken.push({ path, reason: parsed.reason });
-        }
-      },
-      options,
+    const receive = async (job: (typeof jobs)[number], parsed: ParseResult) => {
+      // A file that changed since the survey no longer stands for its copies.
+      const isAsSurveyed = parsed.outcome !== 'gone' && parsed.hash === job.hash;
+      if (!isAsSurveyed && job.copies.length > 0) groups.push(job.copies);
+      if (parsed.outcome === 'gone') return;
+      if (parsed.outcome === 'parsed') for (const object of parsed.objects) draft.add(object);
+      const outcome = parsed.outcome === 'parsed' ? parsed.artifact : parsed.code;
+      for (const { path } of isAsSurveyed ? [job, ...job.copies] : [job]) {
+        result.files.set(path, { key: reuseKey(parsed.hash, job.digest), outcome });
+        result.parsed++;
+        if (parsed.outcome === 'parsed' && parsed.document) await onDocument?.(path, parsed.document);
+        if (parsed.outcome === 'skipped' && outcome === 'broken') result.broken.push({ path, reason: parsed.reason });
+      }
+    };
+    const { transcripts = [], others = [] } = Object.groupBy(jobs, ({ reading }) =>
+      reading.name === TRANSCRIPT_PARSER ? 'transcripts' : 'others',
     );
+    await parseAll(others, options.limits, receive, options);
+    for (const [done, job] of transcripts.entries()) {
+      const { compileTranscript } = await import('./transcripts/compile-transcript.ts');
+      const { cache, signal, progress } = options;
+      progress?.('Parsing', others.length + done, jobs.length);
+      const held = stock.get(job.path)?.outcome;
+      await receive(job, await compileTranscript(job, { writer: draft.writer, cache, held, signal }));
+    }
   }
 
   result.broken.sort((a, b) => compareText(a.path, b.path));

@@ -14,11 +14,13 @@ const positive = (fallback: number) => z._default(z.int().check(z.positive()), f
 const sourceSchema = z.strictObject({
   /** Where a source outside the project is mounted. */
   id: z.optional(text),
-  kind: z.optional(z.enum(['directory', 'file'])),
+  kind: z.optional(z.enum(['directory', 'file', 'transcripts'])),
   root: text,
   include: z.optional(oneOrMore),
   exclude: z.optional(oneOrMore),
   followSymlinks: z.optional(z.boolean()),
+  /** For transcripts. */
+  toolOutput: z.optional(z.boolean()),
 });
 
 /** Options for the parsers of the files that a rule matches. */

@@ -11,6 +11,7 @@ import { FORMATS } from './parsers/formats.ts';
 import type { Project } from './project.ts';
 import { COMPILER_REVISION } from './reading.ts';
 import { parseSettings, settingsText } from './settings-file.ts';
+import { TRANSCRIPT_FORMAT } from './transcripts/format.ts';
 
 export const LOCK_FILE = 'lore.lock';
 const LOCK_VERSION = 1;
@@ -26,11 +27,14 @@ export const lockfileSchema = z.strictObject({
 
 type Lockfile = z.infer<typeof lockfileSchema>;
 
-const currentLockfile = ({ settings }: Project): Lockfile => ({
+const formatsOf = (sources: Project['sources']) =>
+  sources.some((source) => source.transcripts) ? [...FORMATS, TRANSCRIPT_FORMAT] : FORMATS;
+
+const currentLockfile = ({ settings, sources }: Project): Lockfile => ({
   formatVersion: LOCK_VERSION,
   compiler: COMPILER_REVISION,
   schema: SCHEMA_VERSION,
-  parsers: Object.fromEntries(FORMATS.map((format) => [format.name, versionOf(format)])),
+  parsers: Object.fromEntries(formatsOf(sources).map((format) => [format.name, versionOf(format)])),
   semantic: settings.semantic ?? null,
 });
 

@@ -1,3 +1,4 @@
+import { homedir } from 'node:os';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { LoreError, newerFormat } from '../../objects/errors.ts';
 import type { Rule } from '../../objects/kinds/build.ts';
@@ -6,6 +7,7 @@ import { compareText, isEntryName, normalisePath } from '../../objects/names.ts'
 import { CONFIG_FILE, CONFIG_VERSION, type Config, configSchema, type NotesConfig } from './config.ts';
 import { parseSettings, readSettings } from './settings-file.ts';
 import type { BuildHeader } from './tally.ts';
+import type { TranscriptOptions } from './transcripts/format.ts';
 
 export interface Source {
   /** Where it lies on this machine. */
@@ -17,6 +19,8 @@ export interface Source {
   include: string[];
   exclude: string[];
   followSymlinks: boolean;
+  /** Present for a folder of transcripts. */
+  transcripts?: TranscriptOptions;
 }
 
 /** A folder with its `lore.yaml`, read and resolved. */
@@ -39,7 +43,14 @@ export function isInside(folder: string, path: string): boolean {
 
 function resolveSource(root: string, declared: Config['sources'][number]): Source {
   const source = typeof declared === 'string' ? { root: declared } : declared;
-  const absolute = resolve(root, withSlashes(source.root));
+  const { kind, toolOutput } = source;
+  if (toolOutput !== undefined && kind !== 'transcripts') {
+    const message = `The source ${source.root} sets toolOutput, which only transcripts have.`;
+    throw new LoreError('LORE_E_CONFIG_INVALID', message, 'Add `kind: transcripts`, or remove toolOutput.');
+  }
+  const written = withSlashes(source.root);
+  const isFromHome = kind === 'transcripts' && written.startsWith('~/');
+  const absolute = isFromHome ? resolve(homedir(), written.slice(2)) : resolve(root, written);
   const outside = !isInside(root, absolute);
   if (outside && !isEntryName(source.id ?? '')) {
     throw new LoreError(
@@ -52,10 +63,11 @@ function resolveSource(root: string, declared: Config['sources'][number]): Sourc
     absolute,
     mount: normalisePath(outside ? (source.id ?? '') : relative(root, absolute).split(sep).join('/')),
     outside,
-    kind: source.kind,
+    kind: kind === 'transcripts' ? 'directory' : kind,
     include: patternsOf(source.include),
     exclude: patternsOf(source.exclude),
     followSymlinks: source.followSymlinks ?? false,
+    ...(kind === 'transcripts' && { transcripts: { toolOutput: toolOutput ?? false } }),
   };
 }
 

@@ -21,7 +21,7 @@ export interface Structure {
 export const shortTitle = (title: string): string => title.slice(0, MAX_TITLE_LENGTH).toWellFormed();
 
 /** The passage's blocks with their text. Blank lines above the first block go with it. */
-function* blocksWithText({ text, blocks }: Passage): Generator<TextBlock & Pick<Block, 'heading'>> {
+export function* blocksWithText({ text, blocks }: Passage): Generator<TextBlock & Pick<Block, 'heading'>> {
   let [start, line] = [0, 0];
   const all: Block[] = blocks.length > 0 ? blocks : [{ kind: 'other', line: 0 }];
   for (const [index, { kind, heading }] of all.entries()) {

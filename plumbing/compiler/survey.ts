@@ -15,6 +15,7 @@ import type { Project } from './project.ts';
 import { digestOf, readingOf } from './reading.ts';
 import { Rules } from './rules.ts';
 import { StatCache } from './stat-cache.ts';
+import { TRANSCRIPT_FORMAT, type TranscriptOptions } from './transcripts/format.ts';
 
 export interface ReadableFile {
   path: string;
@@ -75,6 +76,12 @@ export function readingsOf(
   };
 }
 
+/** A transcript's original is never kept, since it holds all that is masked or left out. */
+function transcriptReading({ toolOutput }: TranscriptOptions): Pick<ReadableFile, 'reading' | 'digest'> {
+  const reading = readingOf(TRANSCRIPT_FORMAT, toolOutput ? { toolOutput } : {}, false);
+  return { reading, digest: digestOf(reading) };
+}
+
 /** Finds the sources, and tells for each its hash and how it would be read. Parses nothing. */
 export async function survey(project: Project, cache: CacheFiles, options: SurveyOptions = {}): Promise<Survey> {
   const { maxBytes, maxFileBytes } = project.config.limits;
@@ -83,8 +90,8 @@ export async function survey(project: Project, cache: CacheFiles, options: Surve
   const readingFor = readingsOf(project);
   let bytes = 0;
 
-  function examine({ path, absolute, skipped }: FoundFile): SurveyedFile | undefined {
-    const format = formatOfPath(path);
+  function examine({ path, absolute, skipped, transcript }: FoundFile): SurveyedFile | undefined {
+    const format = transcript ? TRANSCRIPT_FORMAT : formatOfPath(path);
     if (skipped || !format) return { path, skipped: skipped ?? 'unsupported' };
     const stats = fs.statSync(absolute);
     if (stats.size > maxFileBytes) return { path, skipped: 'too-large' };
@@ -95,7 +102,9 @@ export async function survey(project: Project, cache: CacheFiles, options: Surve
     }
     const hash = (options.trustStats && statCache?.hashOf(path, stats)) || hashFile(absolute, stats.size);
     statCache?.record(path, stats, hash);
-    return hash === OWN_OUTPUT ? undefined : { path, absolute, size: stats.size, hash, ...readingFor(path, format) };
+    if (hash === OWN_OUTPUT) return undefined;
+    const reading = transcript ? transcriptReading(transcript) : readingFor(path, format);
+    return { path, absolute, size: stats.size, hash, ...reading };
   }
 
   const files: SurveyedFile[] = [];

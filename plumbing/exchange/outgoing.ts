@@ -1,17 +1,28 @@
-import { Link } from '../../objects/link.ts';
+import { LoreError } from '../../objects/errors.ts';
+import { Link, shortBuildId } from '../../objects/link.ts';
 import { decodeObject, linksOf } from '../../objects/object.ts';
 import { reachable } from '../../objects/reachable.ts';
 import type { ObjectReader, Objects } from '../../objects/reader.ts';
 import { diffTrees } from '../../objects/tree-diff.ts';
 import type { EncodedObject } from '../../objects/writer.ts';
+import { transcriptCount } from '../../runtime/transcripts/turn.ts';
+import { counted } from '../command/wording.ts';
 import { checkpoint, checkpointDue, type Task } from '../task.ts';
 
 /** What the sender has agreed may leave this machine. */
-export interface SendOptions extends Task {}
+export interface SendOptions extends Task {
+  includeTranscripts?: boolean | undefined;
+}
 
-/** Every build that `pack` or `push` sends passes here first. Throws for one that must stay. */
-export async function clearToSend(objects: Objects, link: Link<'build'>, _options: SendOptions): Promise<void> {
-  await objects.read(link);
+/** Every build that `pack`, `push` or `deploy` sends passes here first. Throws for one that must stay. */
+export async function clearToSend(objects: Objects, link: Link<'build'>, options: SendOptions): Promise<void> {
+  const transcripts = transcriptCount(await objects.read(link));
+  if (transcripts === 0 || options.includeTranscripts) return;
+  throw new LoreError(
+    'LORE_E_HOLDS_TRANSCRIPTS',
+    `The build ${shortBuildId(link)} holds ${counted(transcripts, 'transcript')}, and conversations are often private. Nothing was sent.`,
+    'Add --include-transcripts to send them too, or build without that source.',
+  );
 }
 
 export interface Shipment extends SendOptions {

@@ -5,6 +5,7 @@ import { isWithin } from '../../objects/names.ts';
 import type { Objects } from '../../objects/reader.ts';
 import { walkFiles } from '../../objects/tree-walk.ts';
 import { authorshipOf } from '../../runtime/model-written.ts';
+import { TRANSCRIPT_PARSER, transcriptCount } from '../../runtime/transcripts/turn.ts';
 import { citedForm } from './line.ts';
 
 export interface ChunkPlace {
@@ -33,8 +34,11 @@ export class Sources {
 
   static async of(objects: Objects, build: Build, wikiPath: string): Promise<Sources> {
     const sources = new Sources(objects);
+    const hasTranscripts = transcriptCount(build) > 0;
     for await (const { path, entry } of walkFiles(objects, build.tree)) {
       if (!('artifact' in entry)) continue;
+      // An article would carry a private conversation past `--include-transcripts`.
+      if (hasTranscripts && (await objects.read(entry.artifact)).parser.name === TRANSCRIPT_PARSER) continue;
       // Where the file system ignores case, the folder may be spelt otherwise than its setting.
       if (isWithin(path.toLowerCase(), wikiPath.toLowerCase())) sources.articlePaths.add(path);
       else sources.entries.set(path, entry);

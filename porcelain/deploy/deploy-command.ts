@@ -41,6 +41,7 @@ export default defineCommand({
       choices: CAPABILITIES,
       help: 'Deploy although the target lacks this',
     },
+    'include-transcripts': { help: 'Deploy a build even if it holds transcripts' },
     'skip-tests': { help: 'Do not run lore.test.yaml' },
     repair: { help: 'Send everything again, and then drop every other build from the target' },
   },
@@ -71,7 +72,7 @@ export default defineCommand({
       skipTests: input.has('skip-tests'),
       repair: resumed?.repair ?? input.has('repair'),
       allowedLosses: [...input.list('allow-capability-loss'), ...(resumed?.capabilitiesLost ?? [])],
-      send: { signal: context.signal },
+      send: { signal: context.signal, includeTranscripts: input.has('include-transcripts') },
       resumed,
     };
     if (input.has('dry-run')) return planOnTarget(context, name, options);

@@ -2,6 +2,7 @@ import { EXIT } from '../../objects/errors.ts';
 import type { Outcome } from '../../plumbing/command/command.ts';
 import type { Context } from '../../plumbing/command/context.ts';
 import { type Input, invalidArgument } from '../../plumbing/command/input.ts';
+import { clearToSend, type SendOptions } from '../../plumbing/exchange/outgoing.ts';
 import { planDeploy } from '../../targets/cloudflare/deploy/plan.ts';
 import { readState } from '../../targets/cloudflare/deploy/state.ts';
 import { workerScript } from '../../targets/cloudflare/worker-script.ts';
@@ -10,6 +11,8 @@ import { withTarget } from './open-target.ts';
 import { renderDeployPlan } from './render-plan.ts';
 
 interface PlanOptions extends BuildChoice {
+  /** Present for the dry run of a deploy. */
+  send?: SendOptions;
   repair?: boolean;
   allowedLosses?: string[];
   /** Exit with 1 if the target serves another build. */
@@ -21,9 +24,10 @@ export function planOnTarget(context: Context, name: string | undefined, options
   return withTarget(context, name, async (target, record) => {
     const stored = await storedBuildToDeploy(context, options);
     const seen = await readState(target.database, { withPacks: true });
-    const { summary } = await withBuildToDeploy(context, stored, (build, supply) =>
-      planDeploy(target, seen, { build, supply, script: workerScript(), repair: options.repair }, context),
-    );
+    const { summary } = await withBuildToDeploy(context, stored, async (build, supply) => {
+      if (options.send) await clearToSend(supply.objects, build, options.send);
+      return planDeploy(target, seen, { build, supply, script: workerScript(), repair: options.repair }, context);
+    });
     const losses = summary.capabilities.lost.filter((capability) => !options.allowedLosses?.includes(capability));
     const deployable = losses.length === 0 && summary.breaches.length === 0;
     const changed = summary.buildId !== summary.previousBuildId;

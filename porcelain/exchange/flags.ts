@@ -11,6 +11,7 @@ import { findProjectRoot, Repository } from '../../plumbing/repository.ts';
 /** For every command that sends builds. */
 export const SEND_FLAGS = {
   sign: { value: 'key', help: 'Sign the build ID with this Ed25519 private key file' },
+  'include-transcripts': { help: 'Send a build even if it holds transcripts' },
 } satisfies Record<string, Flag>;
 
 /** For every command that takes builds from outside. */
@@ -24,7 +25,8 @@ export function sendOptions(
   { cwd, signal, progress, note }: Context,
 ): SendOptions & { signingKey: KeyObject | undefined } {
   const key = input.text('sign');
-  return { signal, progress, note, signingKey: key === undefined ? undefined : readPrivateKey(resolve(cwd, key)) };
+  const signingKey = key === undefined ? undefined : readPrivateKey(resolve(cwd, key));
+  return { signal, progress, note, signingKey, includeTranscripts: input.has('include-transcripts') };
 }
 
 export function receiveOptions(

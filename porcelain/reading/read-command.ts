@@ -20,6 +20,8 @@ export default defineCommand({
     page: { value: 'number', help: 'Only this page' },
     slide: { value: 'number', help: 'Only this slide' },
     cell: { value: 'number', help: 'Only this cell of a notebook' },
+    turn: { value: 'number', help: 'Only this turn of a conversation' },
+    around: { value: 'count', help: 'With --turn: add this many turns on each side' },
     sheet: { value: 'name', help: 'Only this sheet' },
     build: BUILD_FLAG,
   },
@@ -32,6 +34,8 @@ export default defineCommand({
       page: input.integer('page', FROM_ONE),
       slide: input.integer('slide', FROM_ONE),
       cell: input.integer('cell', FROM_ONE),
+      turn: input.integer('turn', FROM_ONE),
+      around: input.integer('around', { min: 0 }),
       sheet: input.text('sheet'),
     };
     const { runtime } = await openBuild(context, input.text('build'));

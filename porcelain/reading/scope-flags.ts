@@ -3,6 +3,8 @@ import type { Flag } from '../../plumbing/command/command.ts';
 import { type Input, invalidArgument } from '../../plumbing/command/input.ts';
 import { SEARCH_MODES } from '../../runtime/contracts/search.ts';
 import type { Scope } from '../../runtime/search/retrieve.ts';
+import { parseTime } from '../../runtime/transcripts/time.ts';
+import { ROLES } from '../../runtime/transcripts/turn.ts';
 
 /** The flags that choose which sources may answer, and how they are matched. */
 export const SCOPE_FLAGS = {
@@ -10,6 +12,10 @@ export const SCOPE_FLAGS = {
   type: { value: 'type', repeatable: true, help: 'Only this kind of file, such as pdf or md' },
   status: { value: 'status', repeatable: true, choices: STATUSES, help: 'Only sources of this status' },
   field: { value: 'name=value', repeatable: true, help: 'Only sources with this front matter' },
+  role: { value: 'role', repeatable: true, choices: ROLES, help: 'Only the turns of conversations by this role' },
+  since: { value: 'when', help: 'Only turns from then on: 2026-03-04, an ISO time, or an age such as 7d' },
+  until: { value: 'when', help: 'Only turns up to and including then' },
+  touched: { value: 'glob', repeatable: true, help: 'Only turns that read or edited this file, folder or glob' },
   'include-archived': { help: 'Let archived sources answer even when others do' },
   mode: {
     value: 'mode',
@@ -29,6 +35,18 @@ function fieldsOf(pairs: string[]): Record<string, string[]> {
   return Object.fromEntries(fields);
 }
 
+const HOUR_MS = 3_600_000;
+const HOURS_BY_UNIT: Record<string, number> = { h: 1, d: 24, w: 168 };
+
+function timeOf(input: Input<'since' | 'until'>, flag: 'since' | 'until'): string | undefined {
+  const text = input.text(flag);
+  if (text === undefined || parseTime(text)) return text;
+  const [, count, unit = ''] = /^(\d{1,4})(\w)$/.exec(text) ?? [];
+  const hours = HOURS_BY_UNIT[unit];
+  if (hours) return new Date(Date.now() - Number(count) * hours * HOUR_MS).toISOString();
+  throw invalidArgument(`--${flag} cannot be "${text}".`, 'Write it as 2026-03-04, 2026-03-04T09:30+01:00 or 7d.');
+}
+
 export function scopeOf(input: Input<keyof typeof SCOPE_FLAGS>): Scope {
   return {
     filters: {
@@ -36,6 +54,10 @@ export function scopeOf(input: Input<keyof typeof SCOPE_FLAGS>): Scope {
       types: input.list('type').flatMap((types) => types.split(',')),
       statuses: STATUSES.filter((status) => input.list('status').includes(status)),
       fields: input.has('field') ? fieldsOf(input.list('field')) : undefined,
+      roles: ROLES.filter((role) => input.list('role').includes(role)),
+      since: timeOf(input, 'since'),
+      until: timeOf(input, 'until'),
+      touched: input.list('touched'),
     },
     includeArchived: input.has('include-archived'),
     mode: input.choice('mode', SEARCH_MODES),

@@ -7,6 +7,7 @@ import { type Discovery, discover } from '../../plumbing/compiler/discovery/disc
 import { isNeverSource, isToolFolder } from '../../plumbing/compiler/discovery/exclusions.ts';
 import { IGNORE_FILES } from '../../plumbing/compiler/discovery/ignore-scope.ts';
 import { isInside, type Source } from '../../plumbing/compiler/project.ts';
+import { nameInBuild } from '../../plumbing/compiler/transcripts/format.ts';
 import type { Repository } from '../../plumbing/repository.ts';
 
 const realPath = (path: string): string => ifPresent(() => fs.realpathSync(path)) ?? path;
@@ -17,14 +18,14 @@ export class WatchScope {
   /** Whether an event at one path can mean a change at another. */
   readonly hasLinks: boolean;
   readonly #root: string;
-  readonly #sources: { absolute: string; mount: string }[];
+  readonly #sources: Source[];
   readonly #ignored: Set<string>;
   /** Folders that hold sources, although their names are those of tools' folders or of leftovers. */
   readonly #wanted = new Set<string>();
 
   private constructor(root: string, sources: Source[], { files, ignored }: Omit<Discovery, 'secrets'>) {
     this.#root = realPath(root);
-    this.#sources = sources.map(({ absolute, mount }) => ({ absolute: realPath(absolute), mount }));
+    this.#sources = sources.map((source) => ({ ...source, absolute: realPath(source.absolute) }));
     const outside = this.#sources.map(({ absolute }) => absolute).filter((path) => !isInside(this.#root, path));
     this.roots = [this.#root, ...outside];
     this.hasLinks = sources.some((source) => source.followSymlinks);
@@ -57,7 +58,8 @@ export class WatchScope {
     const name = basename(absolute);
     return this.#sources.flatMap((source) => {
       if (!isInside(source.absolute, absolute)) return [];
-      const within = relative(source.absolute, absolute).split(sep).join('/').normalize('NFC');
+      const names = relative(source.absolute, absolute).normalize('NFC').split(sep);
+      const within = (source.transcripts ? names.map(nameInBuild) : names).join('/');
       if (within === '') return [source.mount];
       const path = joinPath(source.mount, within);
       const isLeftOut =

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { described, locatorSchema, positive, provenanceFields, standingFields, statusSchema } from './common.ts';
+import { turnFactsSchema, turnFilterFields } from './transcripts.ts';
 
 export const MAX_QUERY_LENGTH = 20_000;
 export const MAX_HITS = 200;
@@ -19,6 +20,7 @@ export const filtersSchema = z.strictObject({
       'Front matter fields, each with the value or values that it may have.',
     ),
   ),
+  ...turnFilterFields,
 });
 
 export const includeArchivedSchema = z.optional(
@@ -62,6 +64,7 @@ const hitSchema = z.object({
   score: described(z.number(), 'Orders the hits of one query. It is no measure of confidence or truth.'),
   locator: locatorSchema,
   table: z.optional(described(z.string(), 'For rows of a table, its SQL name.')),
+  turn: z.optional(turnFactsSchema),
   title: z.string(),
   ...standingFields,
   snippet: z.object({

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { described, locatorSchema, modelWrittenSchema, positive, provenanceFields, statusSchema } from './common.ts';
+import { turnFactsSchema } from './transcripts.ts';
 
 const path = described(
   z.string().check(z.minLength(1), z.maxLength(4096)),
@@ -21,6 +22,7 @@ export const sourceRequestSchema = z.strictObject({
   slide: z.optional(positive),
   cell: z.optional(described(positive, 'A notebook cell.')),
   turn: z.optional(described(positive, 'A turn of a conversation.')),
+  around: z.optional(described(z.int().check(z.gte(0)), 'With `turn`: how many turns to add on each side.')),
   sheet: z.optional(z.string()),
   cellRange: z.optional(described(z.string(), 'Cells of a spreadsheet, such as B2:D9. It gives their rows.')),
   heading: z.optional(
@@ -42,6 +44,7 @@ export const sourceResultSchema = z.object({
   modelWritten: modelWrittenSchema,
   text: z.string(),
   locator: locatorSchema,
+  turns: z.optional(described(z.array(turnFactsSchema), 'With `turn`: the turns that the text is from.')),
   totalLines: described(z.int(), 'Of the whole normalised text.'),
   truncated: z.boolean(),
   nextOffset: z.optional(z.int()),

@@ -66,7 +66,8 @@ export const readSource = tool({
   title: 'Read a source',
   description:
     'Reads the exact text of a document: all of it, or some lines, a page, a slide, a heading or a range of cells. ' +
-    'To follow a citation, pass its `locator`. To see what surrounds it, pass `path` with wider `lines` or its `heading`.',
+    'To follow a citation, pass its `locator`. To see what surrounds it, pass `path` with wider `lines` or its `heading`. ' +
+    'A turn of a conversation comes with two on each side, unless `around` says otherwise.',
   operation: OPERATIONS.readSource,
   hidden: ['maxCharacters'],
   added: citationFields,

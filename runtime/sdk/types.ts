@@ -51,6 +51,14 @@ export interface Filters {
   statuses?: ('active' | 'draft' | 'archived')[];
   /** Front matter fields, each with the value or values that it may have. */
   fields?: Record<string, string | number | boolean | (string | number | boolean)[]>;
+  /** Only conversation turns by these. */
+  roles?: ('user' | 'assistant' | 'tool' | 'summary')[];
+  /** Only turns from this ISO day (UTC) or time on. */
+  since?: string;
+  /** Only turns up to and including this day or time. */
+  until?: string;
+  /** Only turns that read or edited these files, folders or globs. */
+  touched?: string[];
 }
 
 export interface DescribeBuildRequest {
@@ -175,6 +183,13 @@ export interface SearchResult {
     locator: Locator;
     /** For rows of a table, its SQL name. */
     table?: string;
+    turn?: {
+      number: number;
+      role: 'user' | 'assistant' | 'tool' | 'summary';
+      time?: string;
+      read?: string[];
+      edited?: string[];
+    };
     title: string;
     status: 'active' | 'draft' | 'archived';
     /** From 0 to 100, as the project declares it. The default is 50. */
@@ -404,6 +419,8 @@ export interface ReadSourceRequest {
   cell?: number;
   /** A turn of a conversation. */
   turn?: number;
+  /** With `turn`: how many turns to add on each side. */
+  around?: number;
   sheet?: string;
   /** Cells of a spreadsheet, such as B2:D9. It gives their rows. */
   cellRange?: string;
@@ -429,6 +446,14 @@ export interface ReadSourceResult {
   modelWritten?: boolean;
   text: string;
   locator: Locator;
+  /** With `turn`: the turns that the text is from. */
+  turns?: {
+    number: number;
+    role: 'user' | 'assistant' | 'tool' | 'summary';
+    time?: string;
+    read?: string[];
+    edited?: string[];
+  }[];
   /** Of the whole normalised text. */
   totalLines: number;
   truncated: boolean;

@@ -1,8 +1,10 @@
 import type { Json } from '../../objects/kinds/fields.ts';
 import { baseName, isWithin, normalisePath } from '../../objects/names.ts';
 import type { Filters } from '../contracts/search.ts';
+import { hasTurnFilter } from '../contracts/transcripts.ts';
 import type { CataloguedDocument } from '../projection/catalogue.ts';
 import type { SearchIndex } from '../projection/search-index.ts';
+import { TRANSCRIPT_PARSER } from '../transcripts/turn.ts';
 
 export type DocumentFilter = (document: CataloguedDocument) => boolean;
 
@@ -18,11 +20,12 @@ export async function pathMatcher(written: string): Promise<(path: string) => bo
   return (path) => isWithin(path, pattern) || isMatch(path) || (anywhere && isMatch(baseName(path)));
 }
 
-async function pathFilter(patterns: string[]): Promise<DocumentFilter> {
+/** A path must match one of the patterns, and none of those that begin with `!`. */
+export async function pathsMatcher(patterns: string[]): Promise<(path: string) => boolean> {
   const isBar = (pattern: string) => pattern.startsWith('!');
   const wanted = await Promise.all(patterns.filter((pattern) => !isBar(pattern)).map(pathMatcher));
   const barred = await Promise.all(patterns.filter(isBar).map((pattern) => pathMatcher(pattern.slice(1))));
-  return ({ path }) =>
+  return (path) =>
     (wanted.length === 0 || wanted.some((matches) => matches(path))) && !barred.some((matches) => matches(path));
 }
 
@@ -59,7 +62,11 @@ async function fieldFilter(index: SearchIndex, fields: NonNullable<Filters['fiel
 export async function compileFilters(index: SearchIndex, filters: Filters = {}): Promise<DocumentFilter> {
   const { paths = [], types = [], statuses = [], fields } = filters;
   const all: DocumentFilter[] = [];
-  if (paths.length > 0) all.push(await pathFilter(paths));
+  if (paths.length > 0) {
+    const matches = await pathsMatcher(paths);
+    all.push(({ path }) => matches(path));
+  }
+  if (hasTurnFilter(filters)) all.push(({ format }) => format === TRANSCRIPT_PARSER);
   if (types.length > 0) all.push(typeFilter(types));
   if (statuses.length > 0) all.push(({ status }) => statuses.includes(status));
   if (fields) all.push(await fieldFilter(index, fields));

@@ -96,11 +96,13 @@ export class Ranking {
   readonly #modelWritten: Map<number, number>;
   readonly #fusion: (Fusion & Meaning) | undefined;
 
-  constructor(catalogue: Catalogue, evidence: Evidence, nearness?: Nearness) {
+  /** With `admits`, no other passage is found. */
+  constructor(catalogue: Catalogue, evidence: Evidence, nearness?: Nearness, admits?: (passage: number) => boolean) {
     this.#catalogue = catalogue;
     this.#evidence = evidence;
     const { passages, documents } = scoreClues(catalogue, evidence.clues);
-    const passes = passageFilter(catalogue, evidence);
+    const fitsQuery = passageFilter(catalogue, evidence);
+    const passes = admits ? (passage: number) => admits(passage) && fitsQuery?.(passage) !== false : fitsQuery;
     this.#found = passes ? passages.touched.filter(passes) : passages.touched;
     this.#best = bestOfEach(catalogue, this.#found, passages.values);
 

@@ -1,6 +1,7 @@
 import type { Filters, Notice, SearchMode } from '../contracts/search.ts';
 import type { SearchIndex } from '../projection/search-index.ts';
 import { interpret, type Semantics } from '../semantic/interpret.ts';
+import { compileTurnFilter } from '../transcripts/turn-filter.ts';
 import { type Evidence, gatherEvidence } from './evidence.ts';
 import { compileFilters, type DocumentFilter } from './filters.ts';
 import type { Query } from './query.ts';
@@ -34,14 +35,15 @@ export async function retrieve(
 ): Promise<Retrieval> {
   const evidence = await gatherEvidence(index, query);
   const filter = await compileFilters(index, scope.filters);
+  const admits = await compileTurnFilter(index, scope.filters);
   const { meaning, notice } = await interpret(semantics, index, query.text, scope.mode);
   const mode = meaning?.mode ?? 'lexical';
   const notices: Notice[] = notice ? [notice] : [];
 
-  let ranking = new Ranking(index.catalogue, evidence, meaning && { meaning, filter });
+  let ranking = new Ranking(index.catalogue, evidence, meaning && { meaning, filter }, admits);
   let passages = ranking.within(filter);
   if (passages.length === 0 && query.required.length > 0 && query.hasLooseWords) {
-    ranking = new Ranking(index.catalogue, { ...evidence, required: [] }, meaning && { meaning, filter });
+    ranking = new Ranking(index.catalogue, { ...evidence, required: [] }, meaning && { meaning, filter }, admits);
     passages = ranking.within(filter);
     const message = 'No passage holds all that is quoted, so the quotes were ignored.';
     if (passages.length > 0) notices.push({ code: 'quotes-ignored', message });

@@ -5,6 +5,7 @@ import type { SearchIndex } from '../projection/search-index.ts';
 import type { Semantics } from '../semantic/interpret.ts';
 import { titleOf } from '../sources/find-source.ts';
 import { withRowHits } from '../tables/search/row-hits.ts';
+import { factsOfTurn } from '../transcripts/turn.ts';
 import { bestDistinct, locatorOfPassage, standingOfDocument } from './passages.ts';
 import { parseQuery } from './query.ts';
 import { rounded } from './ranking.ts';
@@ -30,12 +31,14 @@ export async function search(
   const passageHits = await Promise.all(
     best.map(async (found, rank): Promise<SearchHit> => {
       const { text } = await objects.read(found.chunk);
+      const turn = factsOfTurn(found.place);
       const duplicates = found.copies.slice(0, MAX_DUPLICATES_LISTED).map((copy) => locatorOfPassage(copy, text));
       return {
         id: found.chunk.id,
         text,
         score: rounded(found.score),
         locator: locatorOfPassage(found, text),
+        ...(turn && { turn }),
         title: titleOf(found.document.path, found.document.title),
         ...standingOfDocument(found.document),
         snippet: snippetOf(text, worth),

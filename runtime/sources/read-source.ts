@@ -6,6 +6,7 @@ import type { Objects } from '../../objects/reader.ts';
 import type { Provenance } from '../contracts/common.ts';
 import type { SourceRequest, SourceResult } from '../contracts/sources.ts';
 import { authorshipOf } from '../model-written.ts';
+import { factsOfTurn } from '../transcripts/turn.ts';
 import { textOfCells } from './cell-range.ts';
 import { notFound, type Source } from './find-source.ts';
 import { countLineFeeds, linesCovered, locatorOf } from './locator.ts';
@@ -53,6 +54,22 @@ function findPlace(path: string, { places }: Layout, request: SourceRequest): Pl
   return found[0];
 }
 
+function placeFilter(place: Place | undefined, { turn, around }: SourceRequest): (chunk: ChunkAt) => boolean {
+  if (around === undefined) {
+    return (chunk) => !place || (chunk.place?.kind === place.kind && labelOf(chunk.place) === labelOf(place));
+  }
+  if (turn === undefined) {
+    throw new LoreError('LORE_E_INVALID_ARGUMENT', '`around` counts turns, and no turn is named.', 'Give `turn` too.');
+  }
+  return (chunk) => chunk.place?.kind === 'turn' && Math.abs((chunk.place.number ?? 0) - turn) <= around;
+}
+
+/** The turns that hold any of these lines. */
+function turnsAt(chunks: ChunkAt[], { start, end }: { start: number; end: number }) {
+  const covering = chunks.filter(({ line, lines }) => line <= end && line + Math.max(lines, 1) > start);
+  return [...new Set(covering.map(({ place }) => place))].flatMap((place) => factsOfTurn(place) ?? []);
+}
+
 /** The offset at which the line `count` lines down begins. */
 function skipLines(text: string, count: number): number {
   let at = 0;
@@ -84,8 +101,7 @@ export async function readSource(
   }
   const section = request.heading === undefined ? undefined : findSection(path, layout.sections, request.heading);
   const place = findPlace(path, layout, request);
-  const isInPlace = (chunk: ChunkAt) =>
-    !place || (chunk.place?.kind === place.kind && labelOf(chunk.place) === labelOf(place));
+  const isInPlace = placeFilter(place, request);
   const chunks = layout.chunks
     .slice(section?.firstChunk, section?.endChunk)
     .filter((chunk) => isInPlace(chunk) && chunk.line <= end && chunk.line + chunk.lines >= start);
@@ -119,6 +135,7 @@ export async function readSource(
       }),
       ...(cellRange !== undefined && { cellRange }),
     },
+    ...(place?.kind === 'turn' && { turns: turnsAt(chunks, linesCovered(line, text)) }),
     totalLines,
     truncated,
     ...(truncated && { nextOffset }),

@@ -137,14 +137,17 @@ test('pack and push need --include-transcripts, also for a tagged build', () => 
 
 test('deploy needs --include-transcripts, and the target filters turns too', async () => {
   const { account, project, token } = await setUp();
-  project.write({ 'lore.yaml': configWith('{ kind: transcripts, root: talks }'), 'talks/a.jsonl': fixture(CLAUDE_FILE) });
+  project.write({
+    'lore.yaml': configWith('{ kind: transcripts, root: talks }'),
+    'talks/a.jsonl': fixture(CLAUDE_FILE),
+  });
   expect(await project.json('deploy', '--dry-run')).toMatchObject(REFUSED);
   expect(await project.json('deploy', '--yes')).toMatchObject(REFUSED);
   expect(account.platform.r2.objects.size).toBe(0);
   expect(await project.json('deploy', '--yes', '--include-transcripts')).toMatchObject({ status: 0, state: 'active' });
   const response = await fetch(`${account.url}/v1/search`, {
     method: 'POST',
-    headers: { 'authorization': `Bearer ${token}`, 'content-type': 'application/json' },
+    headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
     body: JSON.stringify({ query: 'carts', filters: { touched: ['jobs'], roles: ['assistant'] } }),
   });
   expect((await response.json()).hits.map(({ locator }) => locator.turn)).toEqual([5]);

@@ -8,6 +8,7 @@ import { patternMatcher } from '../../../runtime/rule-match.ts';
 import { checkpoint, checkpointDue, type Task } from '../../task.ts';
 import { isInside, type Project, type Source } from '../project.ts';
 import { readFault } from '../settings-file.ts';
+import { isTranscriptName, nameInBuild, spellsMachinePath, type TranscriptOptions } from '../transcripts/format.ts';
 import { foldPath, refuseCollisions } from './collisions.ts';
 import { IGNORE_FILES, IgnoreScope } from './ignore-scope.ts';
 
@@ -16,6 +17,8 @@ export interface FoundFile {
   path: string;
   absolute: string;
   skipped?: SkipCode | undefined;
+  /** Present for a file of a transcripts source. */
+  transcript?: TranscriptOptions;
 }
 
 export interface Discovery {
@@ -29,6 +32,8 @@ export interface Discovery {
 interface Folder {
   absolute: string;
   path: string;
+  /** Its path within the source, with the names that it has on disk. */
+  within: string;
   scope: IgnoreScope;
   /** The real paths of the folders whose links led here. */
   linkedFrom: string[];
@@ -76,12 +81,11 @@ class SourceWalk {
     this.#found = found;
     this.#task = task;
     this.#only = only?.map(foldPath);
-    const within = (path: string) => path.slice(source.mount === '' ? 0 : source.mount.length + 1);
     const [included, excluded] = [source.include, source.exclude].map(
       (list) => list.length > 0 && patternMatcher(list),
     );
-    this.#included = (path) => !included || included(within(path));
-    this.#excluded = (path) => !!excluded && excluded(within(path));
+    this.#included = (path) => !included || included(path);
+    this.#excluded = (path) => !!excluded && excluded(path);
   }
 
   async run(): Promise<void> {
@@ -92,12 +96,12 @@ class SourceWalk {
       throw new LoreError('LORE_E_SOURCE_MISSING', message, 'Correct `sources` in lore.yaml.');
     }
     const scope = await scopeAbove(this.#project.root, this.#source, stats.isDirectory());
-    if (stats.isDirectory()) return this.#walk({ absolute, path: mount, scope, linkedFrom: [] });
+    if (stats.isDirectory()) return this.#walk({ absolute, path: mount, within: '', scope, linkedFrom: [] });
     const name = basename(absolute).normalize('NFC');
     const path = outside ? joinPath(mount, name) : mount;
     const verdict = scope.withoutGit().judge(path, name, false);
     if (verdict === 'secret') this.#found.secrets.push(path);
-    if (verdict === 'keep' && this.#concerns(path))
+    if (verdict === 'keep' && this.#concerns(path) && !this.#leavesToTranscripts(absolute, name, false))
       this.#add(path, absolute, stats.isFile() ? undefined : 'special-file');
   }
 
@@ -124,15 +128,21 @@ class SourceWalk {
   /** Records a file, or gives the folder to walk next. */
   #visit(entry: fs.Dirent, folder: Folder): Folder | undefined {
     const name = entry.name.normalize('NFC');
-    const path = joinPath(folder.path, name);
+    const { transcripts } = this.#source;
+    const path = joinPath(folder.path, transcripts ? nameInBuild(name) : name);
     if (!this.#concerns(path)) return undefined;
-    if (this.#excluded(path)) return this.#leaveOut(path);
+    const within = joinPath(folder.within, name);
+    if (this.#excluded(within)) return this.#leaveOut(path);
     const absolute = folder.absolute + sep + entry.name;
     const target = entry.isSymbolicLink() ? statThroughLink(absolute) : entry;
     const isFolder = target?.isDirectory() ?? false;
+    const isForeign = transcripts
+      ? !isFolder && !isTranscriptName(name)
+      : this.#leavesToTranscripts(absolute, name, isFolder);
+    if (isForeign) return this.#leaveOut(path);
     const verdict = folder.scope.judge(path, name, isFolder);
     if (verdict === 'secret') this.#found.secrets.push(path);
-    if (verdict === 'secret' || verdict === 'ignore' || (!isFolder && !this.#included(path)))
+    if (verdict === 'secret' || verdict === 'ignore' || (!isFolder && !this.#included(within)))
       return this.#leaveOut(path);
 
     let { linkedFrom } = folder;
@@ -146,12 +156,19 @@ class SourceWalk {
       return {
         absolute,
         path,
+        within,
         linkedFrom,
         scope: verdict === 'keep' ? folder.scope.admit(path) : folder.scope.closed(path),
       };
     }
     this.#add(path, absolute, skipped ?? (target?.isFile() ? undefined : 'special-file'));
     return undefined;
+  }
+
+  /** Read as text, a transcript would enter the build unmasked, and leave the machine unnoticed. */
+  #leavesToTranscripts(absolute: string, name: string, isFolder: boolean): boolean {
+    if (this.#source.transcripts || !(isFolder ? spellsMachinePath(name) : isTranscriptName(name))) return false;
+    return this.#project.sources.some((other) => other.transcripts && isInside(other.absolute, absolute));
   }
 
   #leaveOut(path: string): undefined {
@@ -180,7 +197,8 @@ class SourceWalk {
 
   #add(path: string, absolute: string, skipped: SkipCode | undefined): void {
     const { maxFiles } = this.#project.config.limits;
-    if (this.#found.files.push({ path, absolute, skipped }) <= maxFiles) return;
+    const transcript = this.#source.transcripts;
+    if (this.#found.files.push({ path, absolute, skipped, ...(transcript && { transcript }) }) <= maxFiles) return;
     const step = 'Leave some out in .loreignore, or raise limits.maxFiles in lore.yaml.';
     throw new LoreError('LORE_E_LIMIT_EXCEEDED', `The sources hold more than ${maxFiles} files.`, step);
   }

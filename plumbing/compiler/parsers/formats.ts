@@ -1,4 +1,5 @@
 import { baseName } from '../../../objects/names.ts';
+import { TRANSCRIPT_FORMAT } from '../transcripts/format.ts';
 import { DOCUMENT_FORMATS } from './document-formats.ts';
 import type { Format } from './format.ts';
 import { TABLE_FORMATS } from './table-formats.ts';
@@ -14,4 +15,5 @@ export function formatOfPath(path: string): Format | undefined {
   return BY_EXTENSION.get(dot <= 0 ? '' : name.slice(dot + 1).toLowerCase());
 }
 
-export const formatNamed = (name: string): Format | undefined => FORMATS.find((format) => format.name === name);
+export const formatNamed = (name: string): Format | undefined =>
+  [...FORMATS, TRANSCRIPT_FORMAT].find((format) => format.name === name);

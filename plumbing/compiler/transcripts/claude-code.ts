@@ -17,6 +17,7 @@ const BOOKKEEPING = new Set([
   'system',
   'progress',
   'file-history-snapshot',
+  'file-history-delta',
   'attribution-snapshot',
   'queue-operation',
   'last-prompt',

@@ -18,13 +18,14 @@ const ADDED_TAGS = ['environment_context', 'user_instructions', 'turn_aborted', 
 const OUTPUT_TAGS = ['user_shell_command', 'subagent_notification'];
 const INSTRUCTIONS = '# AGENTS.md instructions';
 /** The editor extension puts the open files and the selection above this line. */
-const REQUEST_HEADING = '## My request for Codex:\n';
+const REQUEST_HEADING = /^## My request(?: for Codex)?:/m;
+const EDITOR_CONTEXT = /^\s*(?:# Context from my IDE setup|# Files mentioned by the user|## My request)/;
 
 function promptEvents(texts: string[]): Event[] {
   const own = texts.filter((text) => !text.startsWith(INSTRUCTIONS)).join('\n\n');
   const { rest, taken } = takeTagged(takeTagged(own, ADDED_TAGS).rest, OUTPUT_TAGS);
-  const request = rest.indexOf(REQUEST_HEADING);
-  const words = request < 0 ? rest : rest.slice(request + REQUEST_HEADING.length);
+  const request = EDITOR_CONTEXT.test(rest) && REQUEST_HEADING.exec(rest);
+  const words = request ? rest.slice(request.index + request[0].length) : rest;
   return [...said('user', words), ...taken.flatMap((output) => said('tool', output))];
 }
 

@@ -59,9 +59,9 @@ async function compileLines(readAt: ReadAt, file: TranscriptFile, work: Transcri
     hash.update(block.subarray(0, used));
     size += used;
     rest = block.subarray(used);
+    if (checkpointDue()) await checkpoint(work);
     if (block.length < length) break;
     length = used === 0 ? 2 * length : BLOCK_BYTES;
-    if (checkpointDue()) await checkpoint(work);
   }
   const stop = { digest, size, hash: hash.copy().digest('hex'), conversation: conversation.state, tree: tree.state };
 

@@ -68,7 +68,7 @@ function warningsOf({ malformed, unknown, unfinished, misencoded, masked }: Conv
   }
   if (misencoded > 0) {
     const message = `Bytes that are not UTF-8 were replaced in ${counted(misencoded, 'line')}.`;
-    warnings.push({ code: 'bytes-replaced', message });
+    warnings.push({ code: 'encoding-invalid', message });
   }
   if (masked > 0) {
     warnings.push({ code: 'secrets-masked', message: `Masked ${counted(masked, 'secret-shaped string')}.` });
@@ -146,7 +146,10 @@ export class Conversation {
   #fit(written: string): string {
     const { text, masked } = maskSecrets(normaliseText(written.replace(TERMINAL_CODES, '')));
     this.#state.tally.masked += masked;
-    return this.#paths.hideIn(text).trimEnd().replace(/^\s*\n/, '');
+    return this.#paths
+      .hideIn(text)
+      .trimEnd()
+      .replace(/^\s*\n/, '');
   }
 
   #take(event: Event): void {

@@ -32,7 +32,8 @@ const AFTER_A_LEAD = [
   /(\bBearer )(?=[\w.~+/=-]{0,60}\d)[\w.~+/=-]{16,}/g,
 ];
 
-const SECRET_NAME = /pass(?:word|wd|phrase)|[_-](?:pass|pwd)|secret|token|(?:api|access|account|private|secret|signing|encryption)[_-]?key/;
+const SECRET_NAME =
+  /pass(?:word|wd|phrase)|[_-](?:pass|pwd)|secret|token|(?:api|access|account|private|secret|signing|encryption)[_-]?key/;
 const ASSIGNMENT = new RegExp(
   `(${SECRET_NAME.source})(["'\`*]{0,3}(?: {0,20}(?::=|=>|[:=]) {0,20}| is | )\\*{0,2} ?)("[^"\\n]{4,500}"|'[^'\\n]{4,500}'|\`[^\`\\s]{4,500}\`|[^\\s"'\`,;&]{4,4000})`,
   'gi',

@@ -5,7 +5,7 @@ import type { ObjectReader } from '../../../objects/reader.ts';
 import { sha256 } from '../../../objects/store/hash.ts';
 import type { Store } from '../../../objects/store/store.ts';
 import { joinRun } from '../framing.ts';
-import { outgoingBatches, type SendOptions } from '../outgoing.ts';
+import { clearToSend, outgoingBatches, type SendOptions } from '../outgoing.ts';
 import { signBuild } from '../signing.ts';
 import { RemoteFolder } from './folder.ts';
 import { damagedRemote, indexPath, type JournalEntry, segmentPath } from './format.ts';
@@ -95,6 +95,7 @@ export async function push(store: Store, head: Link<'build'>, location: string, 
       'Push to the folder that it serves, or push to a local folder and upload that.',
     );
   }
+  await clearToSend(store.objects, head, options);
   const { force, repair, signingKey } = options;
   const refs = store.refs();
   const ours: TagHistory = options.tags === false ? new Map() : localTagHistory(store.log(refs), refs);

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { CacheFiles } from '../../../../objects/store/cache-files.ts';
 import { sha256 } from '../../../../objects/store/hash.ts';
@@ -30,7 +30,8 @@ function growingFile() {
   return { absolute, cache, compile, append: (bytes) => fs.appendFileSync(absolute, bytes) };
 }
 
-const prompts = (count, from = 0) => Array.from({ length: count }, (_, at) => line('user', `Step ${from + at}`)).join('');
+const prompts = (count, from = 0) =>
+  Array.from({ length: count }, (_, at) => line('user', `Step ${from + at}`)).join('');
 
 const piece = fc.oneof(
   { weight: 6, arbitrary: fc.constantFrom(...(fixture(CLAUDE_FILE) + fixture(CODEX_FILE)).split(/(?<=\n)/)) },
@@ -60,7 +61,8 @@ test('however a transcript grew, and whatever befell it or the cache, it gives t
         if (mishap === 'cache damaged') {
           for (const name of fs.globSync('*', { cwd: cache.folder })) fs.truncateSync(join(cache.folder, name), 90);
         }
-        if (mishap === 'byte changed') fs.writeFileSync(absolute, now.fill('#', somewhere, Math.min(somewhere + 1, now.length)));
+        if (mishap === 'byte changed')
+          fs.writeFileSync(absolute, now.fill('#', somewhere, Math.min(somewhere + 1, now.length)));
         if (mishap === 'cut short') fs.truncateSync(absolute, somewhere);
         const options = mishap === 'other options' ? { toolOutput: true } : {};
         const { artifact } = await compile({ options, isPlan: mishap === 'plan' });

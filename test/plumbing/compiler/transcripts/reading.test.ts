@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { commandEvents } from '../../../../plumbing/compiler/transcripts/commands.ts';
 import { MachinePaths } from '../../../../plumbing/compiler/transcripts/machine-paths.ts';
@@ -90,7 +90,10 @@ test('lines that cannot be read are counted, and cost nothing else', async () =>
   const { turns, artifact } = await readTranscript(`${line('user', 'One')}${bad}\n${line('user', 'Two')}{"type":"us`);
   expect(turns).toHaveLength(2);
   expect(artifact.warnings).toEqual([
-    { code: 'lines-skipped', message: 'Skipped 5 lines: 2 malformed, 2 of an unknown type, 1 half-written at the end.' },
+    {
+      code: 'lines-skipped',
+      message: 'Skipped 5 lines: 2 malformed, 2 of an unknown type, 1 half-written at the end.',
+    },
   ]);
 });
 
@@ -144,7 +147,9 @@ describe('machine paths', () => {
   ])('in %s', (text, hidden = text) => expect(paths.hideIn(text)).toBe(hidden));
 
   test('in the name of a folder of Claude Code', () => {
-    expect(paths.hideIn('/home/ada/.claude/projects/-home-ada-shop/a')).toMatch(/^~\/.claude\/projects\/project-\w{8}\/a$/);
+    expect(paths.hideIn('/home/ada/.claude/projects/-home-ada-shop/a')).toMatch(
+      /^~\/.claude\/projects\/project-\w{8}\/a$/,
+    );
   });
 
   test('of touched files', () => {
