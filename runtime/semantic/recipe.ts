@@ -30,15 +30,11 @@ export async function subjectsOf(index: SearchIndex): Promise<Subject[]> {
 const LINK_DESTINATION = /\]\([^()\s]{1,500}\)/g;
 const EMPTY_ANCHOR = /<a (?:name|id)="[^"]{0,500}"><\/a>/g;
 const ESCAPE = /\\([!-/:-@[-`{-~])/g;
-const MARKS = /[-=_~]{3,}|[*`#|[\]]+/g;
+const MARKS = /[-=_~]{3,}|[*`|[\]]+|(?<!\w)#+/g;
 
 /** Drops the markup that would fill a model's window and tell it nothing. */
 export const withoutMarkup = (text: string): string =>
-  text
-    .replace(LINK_DESTINATION, ']')
-    .replace(EMPTY_ANCHOR, '')
-    .replace(ESCAPE, '$1')
-    .replace(MARKS, (marks, at: number, all: string) => (marks === '#' && /\w/.test(all[at - 1] ?? '') ? marks : ' '));
+  text.replace(LINK_DESTINATION, ']').replace(EMPTY_ANCHOR, '').replace(ESCAPE, '$1').replace(MARKS, ' ');
 
 /** A lead takes at most this share of a window. */
 const LEAD_SHARE = 0.25;
