@@ -1,10 +1,11 @@
 import picomatch from 'picomatch/posix.js';
 import type { Settings } from '../objects/kinds/build.ts';
 import { isWithin } from '../objects/names.ts';
+import { keepingParentheses } from './glob.ts';
 
 /** A pattern matches the path that it spells, brackets and all, and everything under a folder of that path. */
 export function patternMatcher(patterns: string[]): (path: string) => boolean {
-  const matchesGlob = picomatch(patterns, { dot: true, nonegate: true });
+  const matchesGlob = picomatch(patterns.map(keepingParentheses), { dot: true, nonegate: true });
   return (path) => matchesGlob(path) || patterns.some((pattern) => isWithin(path, pattern));
 }
 

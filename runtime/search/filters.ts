@@ -2,6 +2,7 @@ import type { Json } from '../../objects/kinds/fields.ts';
 import { baseName, isWithin, normalisePath } from '../../objects/names.ts';
 import type { Filters } from '../contracts/search.ts';
 import { hasTurnFilter } from '../contracts/transcripts.ts';
+import { keepingParentheses } from '../glob.ts';
 import type { CataloguedDocument } from '../projection/catalogue.ts';
 import type { SearchIndex } from '../projection/search-index.ts';
 import { TRANSCRIPT_PARSER } from '../transcripts/turn.ts';
@@ -15,7 +16,8 @@ export async function pathMatcher(written: string): Promise<(path: string) => bo
   const pattern = normalisePath(slashed);
   if (pattern === '') return () => true;
   const { default: picomatch } = await import('picomatch/posix.js');
-  const isMatch = picomatch([pattern, `${pattern}/**`], { dot: true, nonegate: true, noextglob: true });
+  const glob = keepingParentheses(pattern);
+  const isMatch = picomatch([glob, `${glob}/**`], { dot: true, nonegate: true, noextglob: true });
   const anywhere = !slashed.includes('/');
   return (path) => isWithin(path, pattern) || isMatch(path) || (anywhere && isMatch(baseName(path)));
 }

@@ -48,6 +48,10 @@ export async function retrieve(
     const message = 'No passage holds all that is quoted, so the quotes were ignored.';
     if (passages.length > 0) notices.push({ code: 'quotes-ignored', message });
   }
+  const { documents } = index.catalogue;
+  if (passages.length === 0 && documents.length > 0 && !documents.some(filter)) {
+    notices.push({ code: 'no-source', message: 'No source passes the filters. Check their spelling.' });
+  }
   if (query.excluded.length > 0) {
     const words = query.excluded.map(({ text }) => `"${text}"`).join(' or ');
     notices.push({ code: 'words-excluded', message: `Passages that hold ${words} are left out.` });
@@ -55,7 +59,7 @@ export async function retrieve(
 
   const isArchived = (passage: number) => index.catalogue.documentOf(passage).status === 'archived';
   const askedForArchived = scope.includeArchived || scope.filters?.statuses?.includes('archived');
-  const hasArchived = index.catalogue.documents.some(({ status }) => status === 'archived');
+  const hasArchived = documents.some(({ status }) => status === 'archived');
   const archived = askedForArchived || !hasArchived ? [] : passages.filter(isArchived);
   if (archived.length > 0 && archived.length === passages.length) {
     notices.push({ code: 'only-archived', message: 'Only archived sources match.' });
