@@ -73,8 +73,11 @@ export default defineCommand({
       result: firstFailing?.result ?? null,
       diff: diff ?? null,
     };
-    if (!firstFailing)
-      return { json, human: [`"${test.name}" passes on build ${shortBuildId(start)}, so there is nothing to find.`] };
+    if (!firstFailing) {
+      const advice = input.has('build') ? [] : ['For a build that `lore build` refused, give its ID with --build.'];
+      const verdict = `"${test.name}" passes on build ${shortBuildId(start)}, so there is nothing to find.`;
+      return { json, human: [verdict, ...advice] };
+    }
     return {
       json,
       human: [

@@ -108,3 +108,16 @@ test.each([
 ])('a faulty file is refused at its line (%#)', async (content, message) => {
   await expect(suiteIn(content)).rejects.toThrow(message);
 });
+
+test('a path by which a test cannot fail is named', () => {
+  const suite = `tests:
+  - { name: a, search: refund, forbid: { sources: [olld.md, old.md, 'archive/*', archive] } }
+  - { name: b, search: refund, filters: { paths: [archiv] }, forbid: { text: ninety } }
+`;
+  const { run, json } = projectWith({ ...refunds('five'), 'archive/old.md': 'Nothing.', 'lore.test.yaml': suite });
+  expect(run(['build'])).toMatchObject({ status: 0, stderr: expect.stringContaining('"a" forbids olld.md') });
+  expect(json('test').warnings).toEqual([
+    expect.stringContaining('"a" forbids olld.md, which matches no file'),
+    expect.stringContaining('"b" looks in archiv, which matches no file'),
+  ]);
+});
