@@ -3,11 +3,14 @@ import type { Entry, FileEntry, Shard } from './kinds/tree.ts';
 import type { Link } from './link.ts';
 import { compareText } from './names.ts';
 import type { Objects } from './reader.ts';
-import { listFolder } from './tree-walk.ts';
+import { findInFolder, listFolder, shardHolding } from './tree-walk.ts';
 import type { ObjectWriter } from './writer.ts';
 
 /** By path, the file's new entry, or `undefined` to remove it. */
 export type TreeEdits = Map<string, FileEntry | undefined>;
+
+/** By name, the new entry of one folder, or `undefined` to remove it. */
+type FolderChanges = Map<string, Entry | undefined>;
 
 const nameOf = (item: { name: string }): string => item.name;
 
@@ -21,30 +24,66 @@ function writeFolder(writer: ObjectWriter, entries: Entry[]): Link<'tree'> {
   return writer.write({ type: 'tree', shards });
 }
 
-async function editedEntries(
+/** Cuts depend on names alone, so entries that keep their names rewrite only the shards that hold them. */
+async function replaceEntries(
+  objects: Objects,
+  writer: ObjectWriter,
+  link: Link<'tree'>,
+  replacements: Entry[],
+): Promise<Link<'tree'>> {
+  const tree = await objects.read(link);
+  if ('entries' in tree) {
+    const byName = new Map(replacements.map((entry) => [entry.name, entry]));
+    return writer.write({ type: 'tree', entries: tree.entries.map((entry) => byName.get(entry.name) ?? entry) });
+  }
+  const byShard = Map.groupBy(replacements, ({ name }) => shardHolding(tree, name));
+  const shards: Shard[] = [];
+  for (const shard of tree.shards) {
+    const held = byShard.get(shard.tree);
+    shards.push(held ? { name: shard.name, tree: await replaceEntries(objects, writer, shard.tree, held) } : shard);
+  }
+  return writer.write({ type: 'tree', shards });
+}
+
+/** The new entries, if they are few and each takes the place of one with its name. */
+async function asReplacements(objects: Objects, folder: Link<'tree'>, changes: FolderChanges) {
+  if (changes.size > MAX_LIST_LENGTH) return undefined;
+  const replacements: Entry[] = [];
+  for (const [name, entry] of changes) {
+    if (!entry || !(await findInFolder(objects, folder, name))) return undefined;
+    replacements.push(entry);
+  }
+  return replacements;
+}
+
+/** Gives nothing if the folder is left empty. */
+async function editFolder(
   objects: Objects,
   writer: ObjectWriter,
   base: Link<'tree'> | undefined,
   edits: TreeEdits,
-): Promise<Entry[]> {
-  const original = new Map((base ? await listFolder(objects, base) : []).map((entry) => [entry.name, entry]));
-  const entries = new Map(original);
+): Promise<Link<'tree'> | undefined> {
+  const changes: FolderChanges = new Map();
   const nested = new Map<string, TreeEdits>();
   for (const [path, entry] of edits) {
     const slash = path.indexOf('/');
     if (slash >= 0) {
       const name = path.slice(0, slash);
       nested.set(name, (nested.get(name) ?? new Map()).set(path.slice(slash + 1), entry));
-    } else if (entry) entries.set(path, entry);
-    else entries.delete(path);
+    } else changes.set(path, entry);
   }
   for (const [name, inner] of nested) {
-    const was = original.get(name);
-    const children = await editedEntries(objects, writer, was && 'tree' in was ? was.tree : undefined, inner);
-    if (children.length > 0) entries.set(name, { name, tree: writeFolder(writer, children) });
-    else if (!edits.get(name)) entries.delete(name);
+    const was = base && (await findInFolder(objects, base, name));
+    const tree = await editFolder(objects, writer, was && 'tree' in was ? was.tree : undefined, inner);
+    changes.set(name, tree ? { name, tree } : edits.get(name));
   }
-  return [...entries.values()].sort((a, b) => compareText(a.name, b.name));
+
+  const replacements = base && (await asReplacements(objects, base, changes));
+  if (base && replacements) return replaceEntries(objects, writer, base, replacements);
+  const entries = (base ? await listFolder(objects, base) : []).filter(({ name }) => !changes.has(name));
+  for (const entry of changes.values()) if (entry) entries.push(entry);
+  entries.sort((a, b) => compareText(a.name, b.name));
+  return entries.length > 0 ? writeFolder(writer, entries) : undefined;
 }
 
 /** Applies `edits` to `base`. The result depends on the files alone, and holds no empty folder below the root. */
@@ -55,5 +94,5 @@ export async function editTree(
   edits: TreeEdits,
 ): Promise<Link<'tree'>> {
   if (base && edits.size === 0) return base;
-  return writeFolder(writer, await editedEntries(objects, writer, base, edits));
+  return (await editFolder(objects, writer, base, edits)) ?? writeFolder(writer, []);
 }

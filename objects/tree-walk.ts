@@ -20,7 +20,7 @@ export async function listFolder(objects: Objects, link: Link<'tree'>): Promise<
 export const shardHolding = (tree: Extract<Tree, { shards: unknown }>, name: string): Link<'tree'> | undefined =>
   tree.shards.findLast((shard) => compareText(shard.name, name) <= 0)?.tree;
 
-async function findInFolder(objects: Objects, link: Link<'tree'>, name: string): Promise<Entry | undefined> {
+export async function findInFolder(objects: Objects, link: Link<'tree'>, name: string): Promise<Entry | undefined> {
   const tree = await objects.read(link);
   if ('entries' in tree) return tree.entries.find((entry) => entry.name === name);
   const shard = shardHolding(tree, name);

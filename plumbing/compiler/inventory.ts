@@ -4,6 +4,7 @@ import { Link } from '../../objects/link.ts';
 import type { Objects } from '../../objects/reader.ts';
 import type { CacheFiles } from '../../objects/store/cache-files.ts';
 import { diffTrees } from '../../objects/tree-diff.ts';
+import { LayeredMap } from './layered-map.ts';
 import { digestOf } from './reading.ts';
 
 /** What a tree holds at one path, in the terms in which a source is compared with it. */
@@ -16,9 +17,11 @@ export interface Stocked {
   standing: string;
 }
 
-export type Inventory = ReadonlyMap<string, Stocked>;
+export type Inventory = LayeredMap<Stocked>;
 
 const NAME = 'inventory-1';
+
+export const inventoryOf = (files = new Map<string, Stocked>()): Inventory => LayeredMap.of(files, ({ key }) => key);
 
 export const reuseKey = (hash: string, digest: string): string => `${hash} ${digest}`;
 
@@ -72,12 +75,11 @@ export class Inventories {
   }
 
   async #patch(files: Inventory | undefined, from: Link<'tree'> | undefined, to: Link<'tree'>): Promise<Inventory> {
-    const patched = new Map(files);
+    const changes = new Map<string, Stocked | undefined>();
     for await (const { path, after } of diffTrees(this.#objects, from, to)) {
-      if (after) patched.set(path, await stockOf(this.#objects, after));
-      else patched.delete(path);
+      changes.set(path, after && (await stockOf(this.#objects, after)));
     }
-    return patched;
+    return (files ?? inventoryOf()).with(changes);
   }
 
   #load() {
@@ -89,7 +91,7 @@ export class Inventories {
     for (let at = 1; at < fields.length; at += 4) {
       files.set(field(at), { key: field(at + 1), outcome: field(at + 2), standing: field(at + 3) });
     }
-    this.#held = { tree: new Link('tree', field(0)), files };
+    this.#held = { tree: new Link('tree', field(0)), files: inventoryOf(files) };
     return this.#held;
   }
 }
