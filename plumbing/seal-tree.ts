@@ -45,7 +45,10 @@ export async function sealTree(
   base?: Build,
 ): Promise<Sealed> {
   const build = await describeBuild(objects, tree, project, base);
-  const { maxChunks, maxTableRows } = project.config.limits;
+  const { maxFiles, maxBytes, maxChunks, maxTableRows } = project.config.limits;
+  // A survey of changed paths alone cannot tell these two.
+  refusePastLimit(build.counts.artifacts + build.counts.skipped, maxFiles, 'files', 'maxFiles');
+  refusePastLimit(build.counts.bytes, maxBytes, 'bytes of sources', 'maxBytes');
   refusePastLimit(build.counts.chunks, maxChunks, 'chunks', 'maxChunks');
   refusePastLimit(build.counts.tableRows, maxTableRows, 'table rows', 'maxTableRows');
   return { link: draft.writer.write(build), build };

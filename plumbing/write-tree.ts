@@ -1,18 +1,18 @@
 import type { Build } from '../objects/kinds/build.ts';
 import { type FileEntry, SKIP_CODES, type Standing, withStanding } from '../objects/kinds/tree.ts';
 import { Link } from '../objects/link.ts';
-import { baseName, isWithin } from '../objects/names.ts';
+import { baseName } from '../objects/names.ts';
 import type { Objects } from '../objects/reader.ts';
 import type { Draft } from '../objects/store/draft.ts';
 import { diffTrees } from '../objects/tree-diff.ts';
 import { editTree, type TreeEdits } from '../objects/tree-edit.ts';
+import { pathsConcerned } from './compiler/changed-paths.ts';
 import { type Compilation, type Compiled, type CompileOptions, compileSources } from './compiler/compile-sources.ts';
-import { foldPath } from './compiler/discovery/collisions.ts';
-import { type Inventory, type Stocked, standingKey, stockOf } from './compiler/inventory.ts';
+import { type Inventory, inventoryOf, type Stocked, standingKey, stockOf } from './compiler/inventory.ts';
 import type { Project } from './compiler/project.ts';
-import { resolveStandings } from './compiler/standings.ts';
+import { type Bearings, resolveStandings, reviseStandings, type Standings } from './compiler/standings.ts';
 import { survey } from './compiler/survey.ts';
-import { sameHeader } from './compiler/tally.ts';
+import { type BuildHeader, sameHeader } from './compiler/tally.ts';
 import { bookmarksName, isTranscriptName } from './compiler/transcripts/format.ts';
 import type { Repository } from './repository.ts';
 import type { Task } from './task.ts';
@@ -59,13 +59,12 @@ async function sparesOf(objects: Objects, { base, spare }: WriteTreeOptions): Pr
   return spares;
 }
 
-function keepUnsurveyed(files: Map<string, Compiled>, stock: Inventory, surveyed: string[]): void {
-  const folded = surveyed.map(foldPath);
-  for (const [path, stocked] of stock) {
-    const candidate = foldPath(path);
-    if (!folded.some((changed) => isWithin(candidate, changed) || isWithin(changed, candidate)))
-      files.set(path, stocked);
-  }
+/** Learnt with an inventory and under one header, and kept for as long as that inventory is. */
+const learnt = new WeakMap<Inventory, { header: BuildHeader; bearings: Bearings }>();
+
+/** Adds to `files` those of `stock` that were not surveyed. */
+function keepUnsurveyed(files: Map<string, Compiled>, stock: Inventory, removed: Set<string>): void {
+  for (const [path, stocked] of stock) if (!files.has(path) && !removed.has(path)) files.set(path, stocked);
 }
 
 /** Compiles the sources into a tree of objects in the workspace. Only what differs from the base is written. */
@@ -78,7 +77,7 @@ export async function writeTree(
   const { base, signal, progress, onDocument } = options;
   const only = base && sameHeader(base, project) ? options.changedPaths : undefined;
   const surveyed = await survey(project, repository.store.cache, { signal, progress, only });
-  const stock: Inventory = base ? await repository.inventories.of(base.tree) : new Map();
+  const stock: Inventory = base ? await repository.inventories.of(base.tree) : inventoryOf();
   const { files, ...counts } = await compileSources(surveyed.files, {
     signal,
     progress,
@@ -90,23 +89,30 @@ export async function writeTree(
     skipBroken: options.skipBroken || project.config.onParseError === 'skip',
     spares: () => sparesOf(objects, options),
   });
-  if (only) keepUnsurveyed(files, stock, only);
-  const standings = await resolveStandings(project, files, { objects, cache: repository.store.cache });
+  const sought = base && only ? await pathsConcerned(objects, base.tree, only) : [...stock.keys()];
+  const removed = sought.filter((path) => !files.has(path));
+  for (const path of removed.filter(isTranscriptName)) repository.store.cache.remove(bookmarksName(path));
 
-  const inventory = new Map<string, Stocked>();
-  const edits: TreeEdits = new Map();
-  for (const path of stock.keys()) {
-    if (files.has(path)) continue;
-    edits.set(path, undefined);
-    if (isTranscriptName(path)) repository.store.cache.remove(bookmarksName(path));
+  const known = learnt.get(stock);
+  let standings: Standings | undefined;
+  if (base && only && known && sameHeader(known.header, project)) {
+    standings = await reviseStandings(project, objects, { tree: base.tree, files, removed }, known.bearings);
   }
+  if (only && !standings) keepUnsurveyed(files, stock, new Set(removed));
+  const { byPath, ...bearings } =
+    standings ?? (await resolveStandings(project, files, { objects, cache: repository.store.cache }));
+
+  const edits: TreeEdits = new Map(removed.map((path) => [path, undefined]));
+  const restocked = new Map<string, Stocked | undefined>(removed.map((path) => [path, undefined]));
   for (const [path, compiled] of files) {
-    const [held, declared] = [stock.get(path), standings.byPath.get(path)];
+    const [held, declared] = [stock.get(path), byPath.get(path)];
     const standing = declared ? standingKey(entryOf(path, compiled, declared)) : '';
-    const isSame = held?.key === compiled.key && held.outcome === compiled.outcome && held.standing === standing;
-    inventory.set(path, isSame ? held : { key: compiled.key, outcome: compiled.outcome, standing });
-    if (!isSame) edits.set(path, entryOf(path, compiled, declared));
+    if (held?.key === compiled.key && held.outcome === compiled.outcome && held.standing === standing) continue;
+    restocked.set(path, { key: compiled.key, outcome: compiled.outcome, standing });
+    edits.set(path, entryOf(path, compiled, declared));
   }
   const tree = await editTree(objects, draft.writer, base?.tree, edits);
-  return { ...counts, tree, inventory, secrets: surveyed.secrets, unmatchedRules: standings.unmatched };
+  const inventory = stock.with(restocked);
+  learnt.set(inventory, { header: project, bearings });
+  return { ...counts, tree, inventory, secrets: surveyed.secrets, unmatchedRules: bearings.unmatched };
 }

@@ -51,7 +51,7 @@ export async function compileSources(surveyed: SurveyedFile[], options: CompileO
   // A file that was skipped as broken is parsed again when it must fail the build, to name the cause.
   const isReusable = (known: Compiled) => known.outcome !== 'broken' || skipBroken;
   const copiesByKey = new Map<string, ReadableFile[]>();
-  let byKey: Map<string, Compiled> | undefined;
+  let spares: Map<string, Compiled> | undefined;
 
   for (const file of surveyed) {
     if ('skipped' in file) {
@@ -61,8 +61,8 @@ export async function compileSources(surveyed: SurveyedFile[], options: CompileO
     const key = reuseKey(file.hash, file.digest);
     let known: Compiled | undefined = stock.get(file.path);
     if (known?.key !== key) {
-      byKey ??= new Map([...stock.values(), ...(await options.spares())].map((one) => [one.key, one]));
-      known = byKey.get(key);
+      spares ??= new Map((await options.spares()).map((one) => [one.key, one]));
+      known = spares.get(key) ?? stock.labelled(key);
     }
     if (known && isReusable(known)) {
       result.files.set(file.path, known);

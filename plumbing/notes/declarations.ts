@@ -1,5 +1,5 @@
 import type { Settings } from '../../objects/kinds/build.ts';
-import { isJsonMap } from '../../objects/kinds/fields.ts';
+import { isJsonMap, type JsonMap } from '../../objects/kinds/fields.ts';
 import type { Standing } from '../../objects/kinds/tree.ts';
 import { Link } from '../../objects/link.ts';
 import { compareText } from '../../objects/names.ts';
@@ -20,8 +20,15 @@ const FIELDS = ['type', 'aliases', 'status', 'supersedes'];
 /** Reading fewer artifacts than this costs less than writing the cache. */
 const WORTH_CACHING = 64;
 
+/** The part of a note's front matter that can bear on a standing, its own or another's. */
+export async function declaringFields(objects: Objects, artifact: string): Promise<JsonMap | undefined> {
+  const { frontMatter = {} } = await objects.read(new Link('artifact', artifact));
+  const kept = Object.entries(frontMatter).filter(([field]) => FIELDS.includes(field));
+  return kept.length > 0 ? Object.fromEntries(kept) : undefined;
+}
+
 /** The cache is by artifact ID, so it is never stale. It spares a small rebuild from reading every note. */
-async function readNoteFiles(artifacts: Map<string, string>, { objects, cache }: DeclarationSources) {
+export async function readNoteFiles(artifacts: Map<string, string>, { objects, cache }: DeclarationSources) {
   const saved = cache.read(CACHE_NAME);
   const known = new Map(typeof saved === 'string' ? saved.split('\n').map((line) => [line.slice(0, 64), line]) : []);
   const files: NoteFile[] = [];
@@ -30,9 +37,8 @@ async function readNoteFiles(artifacts: Map<string, string>, { objects, cache }:
   for (const [path, id] of artifacts) {
     let line = known.get(id);
     if (line === undefined) {
-      const { frontMatter = {} } = await objects.read(new Link('artifact', id));
-      const kept = Object.entries(frontMatter).filter(([field]) => FIELDS.includes(field));
-      line = kept.length > 0 ? id + JSON.stringify(Object.fromEntries(kept)) : id;
+      const declaring = await declaringFields(objects, id);
+      line = declaring ? id + JSON.stringify(declaring) : id;
       missed++;
     }
     const fields: unknown = line === id ? undefined : JSON.parse(line.slice(id.length));
@@ -43,18 +49,12 @@ async function readNoteFiles(artifacts: Map<string, string>, { objects, cache }:
   return files;
 }
 
-/**
- * The standing that notes declare for themselves, given their artifact IDs by path. What cannot be understood is left
- * to `lore check`, and never fails a build.
- */
-export async function declaredStandings(
-  settings: Settings,
-  artifacts: Map<string, string>,
-  sources: DeclarationSources,
-) {
-  const files = await readNoteFiles(artifacts, sources);
-  const has = (field: string) => (file: NoteFile) => file.fields?.[field] !== undefined;
-  const notebook = new Notebook(settings, files.some(has('supersedes')) ? files : files.filter(has('status')));
+export const claimsToSupersede = ({ fields }: NoteFile): boolean => fields?.supersedes !== undefined;
+
+/** What notes declare for themselves. What cannot be understood is left to `lore check`, and never fails a build. */
+export function declaredStandings(settings: Settings, files: NoteFile[]): Map<string, Declared> {
+  const hasStatus = ({ fields }: NoteFile) => fields?.status !== undefined;
+  const notebook = new Notebook(settings, files.some(claimsToSupersede) ? files : files.filter(hasStatus));
   const declared = new Map<string, Declared>();
   for (const note of notebook.notes) {
     const [status, supersedes] = [declaredStatus(note), notebook.successions.outgoing(note).map(({ to }) => to.path)];

@@ -53,7 +53,18 @@ export class SearchIndex {
   static async open(sql: Sql, build: Link<'build'>, prefix = ''): Promise<SearchIndex> {
     const [[state] = [], documents = []] = await sql.read([stateStatement(prefix), catalogueStatement(prefix)]);
     if (state?.build !== build.id) throw new SlotMoved();
-    return new SearchIndex(sql, prefix, textIn(state, 'stamp'), new Catalogue(documents));
+    return new SearchIndex(sql, prefix, textIn(state, 'stamp'), Catalogue.of(documents));
+  }
+
+  /**
+   * The index of a slot that is this one's but for the documents at `paths`, of which it reads no others.
+   * Rejects with `SlotMoved` unless that slot has `stamp`.
+   */
+  async afterPatch(sql: Sql, stamp: string, paths: string[]): Promise<SearchIndex> {
+    const { prefix, catalogue } = this;
+    const [[state] = [], documents = []] = await sql.read([stateStatement(prefix), catalogueStatement(prefix, paths)]);
+    if (state?.stamp !== stamp) throw new SlotMoved();
+    return new SearchIndex(sql, prefix, stamp, catalogue.patched(paths, documents));
   }
 
   /** Rejects with `SlotMoved` if the slot has been written since the index was opened. */

@@ -9,6 +9,7 @@ import { Materialiser } from '../../runtime/projection/materialiser.ts';
 import { schemaStatements } from '../../runtime/projection/schema.ts';
 import { SlotDatabase } from './slot-database.ts';
 import type { SlotFolder } from './slot-folder.ts';
+import { JOURNAL_SCHEMA, recordPatch } from './slot-journal.ts';
 
 export interface Watch {
   signal?: AbortSignal | undefined;
@@ -48,7 +49,7 @@ export class SlotWriter {
       const settings = ['terms', 'cell_terms'].map(
         (name) => `INSERT INTO ${name} (${name}, rank) VALUES ('hashsize', ${HASH_BYTES})`,
       );
-      writer.slot.database.exec([DRAFT_PRAGMAS, ...schemaStatements(), ...settings, 'BEGIN'].join(';'));
+      writer.slot.database.exec([DRAFT_PRAGMAS, ...schemaStatements(), JOURNAL_SCHEMA, ...settings, 'BEGIN'].join(';'));
       return writer;
     } catch (error) {
       writer.abandon();
@@ -109,6 +110,10 @@ export class SlotWriter {
     await materialiser.writeTables(pause);
     await materialiser.validate(await this.#objects.read(build));
     throwIfInterrupted(signal);
+    recordPatch(
+      this.slot,
+      changes.map(({ path }) => path),
+    );
     this.slot.commit(build.id);
     if (this.#folder) this.#publish(this.#folder);
   }

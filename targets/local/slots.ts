@@ -8,6 +8,7 @@ import { SearchIndex } from '../../runtime/projection/search-index.ts';
 import { FreshSession } from './fresh-session.ts';
 import { isOutOfRoom, isSlotDamage, isSqliteError, SlotDatabase } from './slot-database.ts';
 import { SlotFolder } from './slot-folder.ts';
+import { patchedSince } from './slot-journal.ts';
 import { SlotWriter, type Watch } from './slot-writer.ts';
 
 export type { FreshSession };
@@ -86,7 +87,7 @@ export class Slots {
       const held = find() ?? (await this.materialise(build, options).then(find));
       if (!held) throw new SlotMoved();
       const { reader, stamp, path } = held;
-      if (reader.opened?.stamp !== stamp) reader.opened = { stamp, index: SearchIndex.open(reader.slot, build) };
+      if (reader.opened?.stamp !== stamp) reader.opened = { stamp, index: this.#open(held, build) };
       try {
         return await work(await reader.opened.index);
       } catch (error) {
@@ -132,6 +133,16 @@ export class Slots {
   /** Frees the connections. A later call opens them again. */
   close(): void {
     for (const path of this.#readers.keys()) this.#forget(path);
+  }
+
+  /** Starts from an index that is open, if the slot was patched from that one's state. */
+  async #open({ reader: { slot }, stamp }: Held, build: Link<'build'>): Promise<SearchIndex> {
+    const known = new Map(
+      this.#readers.values().flatMap(({ opened }) => (opened ? [[opened.stamp, opened.index] as const] : [])),
+    );
+    const since = known.size > 0 ? await patchedSince(slot, [...known.keys()]) : undefined;
+    const earlier = since && (await known.get(since.stamp)?.catch(() => undefined));
+    return since && earlier ? earlier.afterPatch(slot, stamp, since.paths) : SearchIndex.open(slot, build);
   }
 
   #forget(path: string): void {

@@ -39,11 +39,15 @@ test('one edit in a folder of 20,000 files writes and reads a few objects', asyn
   const { objects, writer, bytes } = memoryStore();
   const base = await editTree(objects, writer, undefined, editsOf(numbered(20_000)));
   const stored = bytes.size;
-  const edited = await editTree(objects, writer, base, editsOf([['big/777.md', 'broken']]));
-  expect(bytes.size - stored).toBeLessThanOrEqual(4);
-
   let reads = 0;
   const counting = { read: (link) => ++reads && objects.read(link) };
+  const edited = await editTree(counting, writer, base, editsOf([['big/777.md', 'broken']]));
+  expect(bytes.size - stored).toBeLessThanOrEqual(4);
+  expect(reads).toBeLessThanOrEqual(12);
+  const whole = await editTree(objects, writer, undefined, editsOf([...numbered(20_000), ['big/777.md', 'broken']]));
+  expect(edited.id).toBe(whole.id);
+
+  reads = 0;
   expect(await Array.fromAsync(diffTrees(counting, base, edited))).toMatchObject([{ path: 'big/777.md' }]);
   expect(reads).toBeLessThanOrEqual(8);
   expect(await findEntry(objects, edited, 'big/777.md')).toMatchObject({ skipped: 'broken' });

@@ -2,14 +2,15 @@ import fs from 'node:fs';
 import { basename, join, relative, sep } from 'node:path';
 import { LoreError } from '../../../objects/errors.ts';
 import type { SkipCode } from '../../../objects/kinds/tree.ts';
-import { compareText, isWithin, joinPath } from '../../../objects/names.ts';
+import { compareText, joinPath } from '../../../objects/names.ts';
 import { ifPresent } from '../../../objects/store/disk.ts';
 import { patternMatcher } from '../../../runtime/rule-match.ts';
 import { checkpoint, checkpointDue, type Task } from '../../task.ts';
+import { concernedBy } from '../changed-paths.ts';
 import { isInside, type Project, type Source } from '../project.ts';
 import { readFault } from '../settings-file.ts';
 import { isTranscriptName, nameInBuild, spellsMachinePath, type TranscriptOptions } from '../transcripts/format.ts';
-import { foldPath, refuseCollisions } from './collisions.ts';
+import { refuseCollisions } from './collisions.ts';
 import { IGNORE_FILES, IgnoreScope } from './ignore-scope.ts';
 
 export interface FoundFile {
@@ -71,7 +72,7 @@ class SourceWalk {
   readonly #source: Source;
   readonly #found: Discovery;
   readonly #task: Task;
-  readonly #only: string[] | undefined;
+  readonly #concerns: (path: string) => boolean;
   readonly #included: (path: string) => boolean;
   readonly #excluded: (path: string) => boolean;
 
@@ -80,7 +81,7 @@ class SourceWalk {
     this.#source = source;
     this.#found = found;
     this.#task = task;
-    this.#only = only?.map(foldPath);
+    this.#concerns = only ? concernedBy(only) : () => true;
     const [included, excluded] = [source.include, source.exclude].map(
       (list) => list.length > 0 && patternMatcher(list),
     );
@@ -186,13 +187,6 @@ class SourceWalk {
     }
     const hidden = (name: string) => IgnoreScope.empty.judge(name, name, false) !== 'keep';
     return !relative(root, real).split(sep).some(hidden) && !linkedFrom.some((above) => isInside(real, above));
-  }
-
-  /** Compares folded paths, so that a name which collides with a changed one is found too. */
-  #concerns(path: string): boolean {
-    if (!this.#only) return true;
-    const folded = foldPath(path);
-    return this.#only.some((only) => isWithin(folded, only) || isWithin(only, folded));
   }
 
   #add(path: string, absolute: string, skipped: SkipCode | undefined): void {

@@ -1,5 +1,7 @@
 import * as fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { compareText } from '../../../objects/names.ts';
+import { SearchIndex } from '../../../runtime/projection/search-index.ts';
 import { memoryStore } from '../../support/memory-build.ts';
 import { scratchSlots } from '../../support/memory-runtime.ts';
 
@@ -10,6 +12,7 @@ const section = fc
   .map(([mark, title, text]) => `${mark} ${title}\n\n${text}\n\n`);
 const edit = fc.record({
   path: fc.constantFrom('a.md', 'fee.md', 'd/card.md'),
+  isAsked: fc.boolean(),
   at: fc.nat(3),
   removed: fc.nat(2),
   added: fc.array(section, { maxLength: 3 }),
@@ -33,7 +36,7 @@ test('a patched projection gives the hits, order and scores of a fresh one', asy
       const patched = scratchSlots(store.objects);
       const [sections, standings] = [{}, {}];
       let build = await store.build(STILL);
-      for (const { path, at, removed, added, standing } of edits) {
+      for (const { path, isAsked, at, removed, added, standing } of edits) {
         sections[path] = (sections[path] ?? []).toSpliced(at, removed, ...added);
         standings[path] = standing;
         const files = Object.entries(sections).filter(([, parts]) => parts.length > 0);
@@ -43,12 +46,32 @@ test('a patched projection gives the hits, order and scores of a fresh one', asy
           standings,
         );
         if ((await patched.slots.materialise(build, { keep })).how === 'patched') patches++;
+        // An index that is open is followed through later patches, instead of being read again.
+        if (isAsked) await patched.runtime(build).search({ query: 'fee' });
       }
       expect(await answers(patched.runtime(build))).toEqual(await answers(scratchSlots(store.objects).runtime(build)));
     }),
     { numRuns: 20 },
   );
   expect(patches).toBeGreaterThan(10);
+});
+
+test('after a patch, a reader loads only the documents that it wrote', async () => {
+  const store = memoryStore();
+  const { slots } = scratchSlots(store.objects);
+  const opened = vi.spyOn(SearchIndex, 'open');
+  const pathsIn = (build, keep) =>
+    slots.withIndex(build, { keep }, async ({ catalogue }) => catalogue.documents.map(({ path }) => path));
+  const history = [await store.build(STILL)];
+  await pathsIn(history[0], []);
+  // The emoji sorts before the wave dash by UTF-16 unit, and after it by code point.
+  for (const names of [['z.md'], [], ['\uff5e.md', '😀.md'], ['a.md', '😀.md'], ['zz.md'], ['😀.md']]) {
+    const build = await store.build({ ...STILL, ...Object.fromEntries(names.map((name) => [name, name])) });
+    expect(await pathsIn(build, history.slice(-2))).toEqual([...Object.keys(STILL), ...names].sort(compareText));
+    history.push(build);
+  }
+  expect(opened).toHaveBeenCalledOnce();
+  opened.mockRestore();
 });
 
 test('common words are pruned by what the build holds, not by what the slot once held', async () => {
