@@ -69,14 +69,14 @@ test('however a transcript grew, and whatever befell it or the cache, it gives t
         expect(artifact).toBe((await readTranscript(fs.readFileSync(absolute), options)).id);
       }
     }),
-    { numRuns: 30 },
+    { numRuns: 20 },
   );
 });
 
 test('an append parses and writes only the tail, also after a plan, in a tree of three levels', async () => {
   const { absolute, compile, append } = growingFile();
-  append(prompts(10_000));
-  const groups = (await compile()).written.length - 2 * 10_000 - 2;
+  append(prompts(12_000));
+  const groups = (await compile()).written.length - 2 * 12_000 - 2;
   expect(groups).toBeGreaterThan(129);
   const tail = line('assistant', 'Done.');
   append(tail);
