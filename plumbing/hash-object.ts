@@ -12,8 +12,9 @@ import { SKIP_MESSAGES } from '../runtime/warnings.ts';
 import { invalidArgument } from './command/input.ts';
 import { formatOfPath } from './compiler/parsers/formats.ts';
 import { parseAll } from './compiler/parsing/parse-all.ts';
-import type { Project } from './compiler/project.ts';
-import { readingsOf } from './compiler/survey.ts';
+import { isInside, type Project } from './compiler/project.ts';
+import { readingsOf, transcriptReading } from './compiler/survey.ts';
+import { isTranscriptName } from './compiler/transcripts/format.ts';
 import type { Repository } from './repository.ts';
 import type { Task } from './task.ts';
 
@@ -53,7 +54,11 @@ export async function hashSource(project: Project, absolute: string, task: Task)
   if (!format) throw refusal(SKIP_MESSAGES.unsupported);
   if (stats.size > project.config.limits.maxFileBytes) throw refusal(SKIP_MESSAGES['too-large']);
 
-  const job = { path, absolute, size: stats.size, reading: readingsOf(project)(path, format).reading, index: false };
+  const transcripts = project.sources.find(
+    (source) => source.transcripts && isTranscriptName(path) && isInside(source.absolute, absolute),
+  )?.transcripts;
+  const { reading } = transcripts ? transcriptReading(transcripts) : readingsOf(project)(path, format);
+  const job = { path, absolute, size: stats.size, reading, index: false };
   let hashed: Hashed | undefined;
   await parseAll(
     [job],

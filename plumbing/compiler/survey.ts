@@ -77,7 +77,7 @@ export function readingsOf(
 }
 
 /** A transcript's original is never kept, since it holds all that is masked or left out. */
-function transcriptReading({ toolOutput }: TranscriptOptions): Pick<ReadableFile, 'reading' | 'digest'> {
+export function transcriptReading({ toolOutput }: TranscriptOptions): Pick<ReadableFile, 'reading' | 'digest'> {
   const reading = readingOf(TRANSCRIPT_FORMAT, toolOutput ? { toolOutput } : {}, false);
   return { reading, digest: digestOf(reading) };
 }

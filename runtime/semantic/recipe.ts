@@ -1,6 +1,7 @@
 import { Link } from '../../objects/link.ts';
 import { jsonIn, textIn } from '../projection/rows.ts';
 import type { SearchIndex } from '../projection/search-index.ts';
+import { TRANSCRIPT_PARSER } from '../transcripts/turn.ts';
 
 /** Any change to what this file computes needs a new version, since cached vectors were made by the old one. */
 export const RECIPE = 1;
@@ -21,7 +22,9 @@ export async function subjectsOf(index: SearchIndex): Promise<Subject[]> {
   const byId = new Map(rows.map((row) => [row.id, row]));
   return Array.from(catalogue.rowIds, (id, passage) => {
     const row = byId.get(id);
-    const { title } = catalogue.documentOf(passage);
+    const document = catalogue.documentOf(passage);
+    // An appended line can rename a conversation, which must not embed all of it again.
+    const title = document.format === TRANSCRIPT_PARSER ? null : document.title;
     const labels = new Set([...(title ? [title] : []), ...jsonIn<string[]>(row, 'heading_path')]);
     return { chunk: new Link('chunk', textIn(row, 'chunk')), lead: [...labels].join(' > ') };
   });

@@ -1,6 +1,8 @@
 import type { Place } from '../../objects/kinds/node.ts';
 import { DEFAULT_AUTHORITY, type Status } from '../../objects/kinds/tree.ts';
 import type { Locator } from '../contracts/common.ts';
+import type { TurnFacts } from '../contracts/transcripts.ts';
+import { shortTime } from '../transcripts/time.ts';
 
 export interface Extent {
   headingPath?: string[] | undefined;
@@ -52,14 +54,16 @@ interface Labelled {
   authority: number;
   supersededBy?: string[] | undefined;
   modelWritten?: boolean | undefined;
+  turn?: TurnFacts | undefined;
 }
 
 /** What a reader should know of a source's standing. Defaults say nothing. */
 export function labelsOf(
-  { status, authority, supersededBy, modelWritten }: Labelled,
+  { status, authority, supersededBy, modelWritten, turn }: Labelled,
   quote = (path: string) => path,
 ): string[] {
   return [
+    ...(turn ? [turn.time ? `${turn.role}, ${shortTime(turn.time)}` : turn.role] : []),
     ...(modelWritten ? ['model-written'] : []),
     ...(status === 'active' ? [] : [status]),
     ...(supersededBy ? [`superseded by ${supersededBy.map((path) => quote(path)).join(', ')}`] : []),

@@ -1,4 +1,4 @@
-const ISO_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(?:(:\d\d)(\.\d+)?)?(Z|[+-]\d\d:\d\d)?)?$/;
+const ISO_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(?:(:\d\d)(\.\d+)?)?(Z|[+-]\d\d:?\d\d)?)?$/;
 const [SECOND, MINUTE, DAY] = [1000, 60_000, 86_400_000];
 
 /**
@@ -8,9 +8,13 @@ const [SECOND, MINUTE, DAY] = [1000, 60_000, 86_400_000];
 export function parseTime(text: string): { first: string; last: string } | undefined {
   const [, day, minute, second, fraction, zone = 'Z'] = ISO_TIME.exec(text) ?? [];
   if (day === undefined) return undefined;
-  const first = Date.parse(`${day}T${minute ?? '00:00'}${second ?? ':00'}${fraction ?? ''}${zone}`);
+  const offset = zone.replace(/(\d\d)(\d\d)/, '$1:$2');
+  const first = Date.parse(`${day}T${minute ?? '00:00'}${second ?? ':00'}${fraction ?? ''}${offset}`);
   // `Date` takes 31 February for a day in March.
   if (Number.isNaN(first) || !new Date(day).toISOString().startsWith(day)) return undefined;
   const length = fraction ? 1 : second ? SECOND : minute ? MINUTE : DAY;
   return { first: new Date(first).toISOString(), last: new Date(first + length - 1).toISOString() };
 }
+
+/** A turn's time as people read it. */
+export const shortTime = (time: string): string => `${time.slice(0, 10)} ${time.slice(11, 16)} UTC`;

@@ -1,8 +1,12 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { Link } from '../../objects/link.ts';
+import { Repository } from '../../plumbing/repository.ts';
+import { Sources } from '../../plumbing/wiki/sources.ts';
 import { folderWith, projectWith } from '../support/cli.ts';
 import { eventually, startServer, stdioClient } from '../support/servers.ts';
+import { toyProject } from '../support/toy-model.ts';
 import { CLAUDE_FILE, CODEX_FILE, configWith, fixture, line, projectWithTranscripts } from '../support/transcripts.ts';
 import { setUp } from './deploy/project-with-target.ts';
 
@@ -15,6 +19,9 @@ test('a build holds the conversations, and no machine path, secret, output or or
   const paths = project.lore('ls-tree', '-r', 'active').trim().split('\n');
   expect(paths.map((entry) => entry.split('\t')[1])).toEqual(['carts.md', CARTS, `chats/${CODEX_FILE}`]);
   expect(fs.readFileSync(project.path('lore.lock'), 'utf8')).toContain('transcript:');
+
+  const artifact = project.lore('rev-parse', `active:chats/${CODEX_FILE}`);
+  expect(project.lore('hash-object', join(project.talks, CODEX_FILE))).toBe(artifact);
 
   const ids = project.lore('ls-objects', 'active').match(/[0-9a-f]{64}/g);
   const { stdout } = project.run(['cat-object', '--batch'], { input: ids.join('\n') });
@@ -62,6 +69,7 @@ test('search filters by role, date and file, and a hit leads to the turns around
 
   const [hit] = await search({ touched: ['expire.ts'] });
   expect(hit).toMatchObject({ title: 'Where carts live', turn: { role: 'assistant', edited: ['jobs/expire.ts'] } });
+  expect((await call('lore_search', { query: 'Redis' })).text).toContain('; assistant, 2026-03-02 09:00 UTC)');
   const read = async (more) => (await call('lore_read_source', { locator: hit.locator, ...more })).data;
   expect((await read()).turns.map(({ number }) => number)).toEqual([3, 4, 5, 6, 7]);
   expect((await read({ around: 0 })).text).toBe(hit.text);
@@ -93,7 +101,7 @@ test('lore dev follows appends and new conversations, to the build that a cold r
   expect(cold.json('build').buildId).toBe((await api.describeBuild()).buildId);
 });
 
-test('after a plan, a rollback and a prune, an append still gives a whole build', () => {
+test('after a plan, a rollback and a gc, an append still gives a whole build', () => {
   const project = projectWithTranscripts();
   project.lore('build');
   for (const between of [['plan'], ['build'], ['rollback']]) {
@@ -151,4 +159,27 @@ test('deploy needs --include-transcripts, and the target filters turns too', asy
     body: JSON.stringify({ query: 'carts', filters: { touched: ['jobs'], roles: ['assistant'] } }),
   });
   expect((await response.json()).hits.map(({ locator }) => locator.turn)).toEqual([5]);
+});
+
+test('an append embeds only its turn, even if it renames the conversation, and filters hold for meaning', () => {
+  const project = toyProject({
+    'lore.yaml': configWith('{ kind: transcripts, root: talks }'),
+    'talks/a.jsonl': fixture(CLAUDE_FILE),
+  });
+  project.enable();
+  const renaming = '{"type":"custom-title","customTitle":"Travel"}\n';
+  fs.appendFileSync(project.path('talks/a.jsonl'), line('user', 'Hire a car.') + renaming);
+  expect(project.json('build').embedded).toBe(1);
+  const turns = (role) => project.json('search', 'automobile', '--role', role).hits.map(({ turn }) => turn.number);
+  expect(turns('user')[0]).toBe(9);
+  expect(turns('assistant')).not.toContain(9);
+});
+
+test('the wiki takes no transcript for a source', async () => {
+  const project = projectWithTranscripts();
+  project.lore('build');
+  const repository = new Repository(project.root, project.env);
+  onTestFinished(() => repository.close());
+  const build = await repository.objects.read(new Link('build', repository.store.refs().active));
+  expect([...(await Sources.of(repository.objects, build, 'wiki')).entries.keys()]).toEqual(['carts.md']);
 });

@@ -6,7 +6,7 @@ const MAX_ROOTS = 16;
 const MAX_PATH_LENGTH = 1000;
 
 const PATH_START = String.raw`(?<![\w.~-])`;
-const USER_NAME = String.raw`[^\s\\/"'\x60:;,()<>[\]]+`;
+const USER_NAME = String.raw`[^\s\\/"'\x60:;,(){}<>[\]]+`;
 /** `/home/feed` may be a route, so on Linux only a path that goes on is taken for a home folder. */
 const HOME = new RegExp(
   String.raw`${PATH_START}(?:(?:[A-Za-z]:|(?:/mnt)?/[a-z])?[\\/]{1,2}Users[\\/]{1,2}${USER_NAME}|(?:/home/${USER_NAME}|/root)(?=/))`,

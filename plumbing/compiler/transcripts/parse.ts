@@ -1,5 +1,6 @@
 import type { JsonMap } from '../../../objects/kinds/fields.ts';
 import type { Place } from '../../../objects/kinds/node.ts';
+import { shortTime } from '../../../runtime/transcripts/time.ts';
 import { decodeText } from '../parsers/decode-text.ts';
 import { markdownBlocks } from '../parsers/markdown-blocks.ts';
 import type { Parser, Passage } from '../parsers/parser.ts';
@@ -16,7 +17,7 @@ export const isWideText = (start: Uint8Array): boolean =>
 
 /** The files come last, so that the chunks above them stay as they are while the turn grows. */
 export function passageOf({ number, role, time, texts, read, edited }: Turn): Passage & { place: Place } {
-  const when = time === undefined ? '' : `, ${time.slice(0, 10)} ${time.slice(11, 16)} UTC`;
+  const when = time === undefined ? '' : `, ${shortTime(time)}`;
   const files = Object.entries({ Read: read, Edited: edited })
     .filter(([, paths]) => paths.length > 0)
     .map(([label, paths]) => `${label}: ${paths.join(', ')}`);

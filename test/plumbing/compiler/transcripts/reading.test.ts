@@ -117,6 +117,7 @@ test.each([
   ['a byte order mark', (text) => `\ufeff${text}`],
   ['CRLF', (text) => text.replaceAll('\n', '\r\n')],
   ['CR', (text) => text.replaceAll('\n', '\r')],
+  ['an offset for Z', (text) => text.replaceAll('T08:00', 'T09:00').replaceAll('.000Z', '+0100')],
   ['no last line feed', (text) => text.trimEnd()],
   ['UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
 ])('a copy with %s reads the same', async (_, save) => {
@@ -143,7 +144,7 @@ describe('machine paths', () => {
     ['See /srv/shop/web/a.ts:4, in /srv/shop.', 'See web/a.ts:4, in ..'],
     ['D:\\code\\my shop\\a.ts and d:/code/my shop/b.ts', 'a.ts and b.ts'],
     ['/home/ada/.zshrc, /Users/ada and C:\\Users\\ada\\x', '~/.zshrc, ~ and ~\\x'],
-    ['/srv/shopping, https://a.example/srv/shop/x and /home/feed', undefined],
+    ['/srv/shopping, https://a.example/srv/shop/x /Users/{id} and /home/feed', undefined],
   ])('in %s', (text, hidden = text) => expect(paths.hideIn(text)).toBe(hidden));
 
   test('in the name of a folder of Claude Code', () => {
