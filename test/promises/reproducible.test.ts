@@ -12,7 +12,7 @@ const GOLDEN = {
 
 test('a fixed project has a fixed build ID', () => {
   expect(projectWith(GOLDEN).json('build').buildId).toBe(
-    'lore_327b15f29462dd9cf419d5e65cd921b993774465f55402480e5b9401dd602b70',
+    'lore_3b2a42d217ebdab205a3c779bf5c1dd5974a8d07de76f167227c95423b6bd23f',
   );
 });
 
