@@ -4,8 +4,8 @@ import fs from 'node:fs';
 import { isAbsolute, join, relative } from 'node:path';
 
 const APP = 'porcelain/studio/app';
-/** The first to have `light-dark()`, which the themes rest on. */
-const BROWSERS = ['chrome123', 'firefox131', 'safari18'];
+/** The first to have `light-dark()`, `URL.parse` and `Map.groupBy` together with CSS nesting. */
+const BROWSERS = ['chrome126', 'firefox126', 'safari18'];
 
 /** The app's own files, and those from elsewhere in the project that it took in last time. */
 function digestOf(root, imported) {

@@ -173,7 +173,7 @@ export interface BrowsedObject {
   trail: ObjectLink[];
   bytes: number;
   links: ObjectLink[];
-  /** As `lore cat-object` prints it, perhaps cut short. */
+  /** As `lore cat-object` prints it, with short IDs, and perhaps cut short. */
   json: string;
   isCut: boolean;
 }

@@ -21,7 +21,7 @@ applyTheme(storedTheme());
 createRoot(document.getElementById('root') ?? document.body).render(
   <StrictMode>
     <QueryClientProvider client={queryClient}>
-      <BrowserRouter>
+      <BrowserRouter useTransitions={false}>
         <Shell />
       </BrowserRouter>
     </QueryClientProvider>

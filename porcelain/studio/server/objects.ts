@@ -8,6 +8,7 @@ import { notFound } from '../../../runtime/sources/find-source.ts';
 import type { BrowsedObject, ObjectLink, Results } from '../protocol.ts';
 
 const MOST_JSON_CHARACTERS = 20_000;
+const LINK_IN_JSON = /\{\n *"\/": "([0-9a-f]{12})[0-9a-f]{52}"\n *\}/g;
 const LABEL_LENGTH = 80;
 const REMEMBERED_BUILDS = 3;
 
@@ -47,7 +48,7 @@ export async function browseObject(
   }
   const object = await objects.read(link);
   const shown = object.type === 'blob' ? { type: object.type } : object;
-  const json = JSON.stringify(toJsonValue(shown), null, 2);
+  const json = JSON.stringify(toJsonValue(shown), null, 2).replace(LINK_IN_JSON, '{ "/": "$1…" }');
   return {
     trail,
     bytes: (await objects.bytes(link.id)).length,

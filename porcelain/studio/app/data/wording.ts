@@ -22,6 +22,8 @@ export function formatTime(time: string): string {
 /** A setting or a rule's value on one line. */
 export function formatValue(value: unknown): string {
   if (value === undefined || value === null || (Array.isArray(value) && value.length === 0)) return 'none';
-  if (Array.isArray(value) && value.every((item) => typeof item === 'string')) return value.join(', ');
-  return typeof value === 'string' ? value : JSON.stringify(value);
+  if (Array.isArray(value)) return value.map(formatValue).join(', ');
+  if (typeof value !== 'object') return String(value);
+  const fields = Object.entries(value).map(([name, field]) => `${name}: ${formatValue(field)}`);
+  return `{ ${fields.join('; ')} }`;
 }

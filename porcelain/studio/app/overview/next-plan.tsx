@@ -57,7 +57,7 @@ function Status() {
       <div className="line">
         <Verdict status="ok" />
         <p>
-          Nothing to build. <span className="muted">Save a file, and it is built and served at once.</span>
+          Nothing to build. <span className="muted">Each save is built at once.</span>
         </p>
       </div>
     );

@@ -30,7 +30,8 @@ function Heading({ name, capabilities }: DescribeBuildResult) {
         <BuildId id={live.buildId} />
         <CopyButton text={() => live.buildId} label="Copy the build's ID" />
         {build && <Time at={build.time} />}
-        {build?.message && <span className="clip">· {firstLine(build.message)}</span>}
+        {build?.message && <span aria-hidden>·</span>}
+        {build?.message && <span className="clip">{firstLine(build.message)}</span>}
         <span className="grow" />
         {capabilities.map((capability) => (
           <Badge key={capability}>{capability.replace('-', ' ')}</Badge>
@@ -74,7 +75,7 @@ function Warnings({ warnings, total }: DescribeBuildResult) {
               <Link className="citation" to={sourceUrl(path)}>
                 {path}
               </Link>{' '}
-              <span className="muted">
+              <span className="muted remark">
                 <Sentence>{message}</Sentence>
               </span>
             </p>

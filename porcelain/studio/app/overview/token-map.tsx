@@ -82,7 +82,7 @@ function TileLink({ node, hue, total }: { node: HierarchyRectangularNode<Tile>; 
       className={children ? 'tile group' : 'tile'}
       style={style}
       title={label}
-      aria-label={label}
+      aria-label={hasRoom ? undefined : label}
       tabIndex={hasRoom ? undefined : -1}
     >
       {hasRoom && <span className="clip">{data.name}</span>}

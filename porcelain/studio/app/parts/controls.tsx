@@ -32,6 +32,11 @@ export function Command({ children }: { children: string }) {
   );
 }
 
+/** A ref that sets a field's text when the URL's changes. Unlike a new `key`, it keeps the focus. */
+export const following = (text: string) => (field: HTMLInputElement | HTMLTextAreaElement | null) => {
+  if (field && field.defaultValue !== text) Object.assign(field, { defaultValue: text, value: text });
+};
+
 interface PagerProps {
   noun: string;
   offset: number;

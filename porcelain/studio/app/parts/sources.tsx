@@ -1,4 +1,4 @@
-import { File, FileCode, FileSpreadsheet, FileText, FileX, Presentation } from 'lucide-react';
+import { File, FileCode, FileText, FileX, Presentation, Sheet } from 'lucide-react';
 import { Link } from 'react-router';
 import { DEFAULT_AUTHORITY } from '../../../../objects/kinds/tree.ts';
 import type { Locator } from '../../../../runtime/sdk/types.ts';
@@ -35,7 +35,7 @@ export function StandingBadges({ of }: { of: Standing }) {
 }
 
 const ICONS = [
-  [/\.(?:csv|tsv|xls[xm])$/i, FileSpreadsheet],
+  [/\.(?:csv|tsv|xls[xm])$/i, Sheet],
   [/\.pptx$/i, Presentation],
   [/\.(?:mdx?|markdown|txt|org|rst|pdf|docx|html?)$/i, FileText],
   [/\.\w+$/, FileCode],

@@ -37,6 +37,9 @@ function whyChosen({ role, locator, supersededBy }: Item, { notes }: Bundle): st
     : ROLES[role].why;
 }
 
+/** Its heading stands beside the citation. */
+const previewOf = (text: string): string => (text.replace(/^#+ .*\n/, '').trim() || text).slice(0, 300);
+
 interface ChosenProps {
   item: Item;
   bundle: Bundle;
@@ -53,6 +56,7 @@ function Chosen({ item, bundle, hit, contrast }: ChosenProps) {
         <Swatch colour={ROLES[role].colour} />
         <span className="clip">
           <Citation locator={locator} build={bundle.buildId} chunk={id} />
+          <span className="muted remark">{locator.headingPath?.at(-1)}</span>
         </span>
         <StandingBadges of={item} />
         {truncated && <Badge>cut to fit</Badge>}
@@ -64,7 +68,7 @@ function Chosen({ item, bundle, hit, contrast }: ChosenProps) {
         <details className="quote">
           <summary>
             <ChevronRight />
-            <span className="clip">{text.slice(0, 300)}</span>
+            <span className="clip">{previewOf(text)}</span>
           </summary>
           <pre>{text.trimEnd()}</pre>
         </details>

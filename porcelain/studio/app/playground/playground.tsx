@@ -6,19 +6,19 @@ import { useNamedBuild, useTimeline, useViewedBuild } from '../data/project.ts';
 import { useDescription } from '../data/queries.ts';
 import { capitalised, formatCount } from '../data/wording.ts';
 import { BuildBadges, BuildId, BuildPicker, firstLine } from '../parts/builds.tsx';
+import { following } from '../parts/controls.tsx';
 import { Scroller, Tabs } from '../parts/layout.tsx';
 import { Empty } from '../parts/states.tsx';
 import { ContextAnswer } from './context-answer.tsx';
 import { DEFAULT_HITS, PROFILE_NAMES, RANKINGS, STATUSES, useQuestion } from './question.ts';
 import { SearchAnswer } from './search-answer.tsx';
 
-/** It starts from the URL, and starts again whenever that changes. */
 function Field({ label, name, ...rest }: { label: string; name: string } & ComponentProps<'input'>) {
   const value = useAddress().get(name);
   return (
     <label className="field">
       <span>{label}</span>
-      <input key={value} name={name} defaultValue={value} autoComplete="off" spellCheck={false} {...rest} />
+      <input ref={following(value ?? '')} name={name} autoComplete="off" spellCheck={false} {...rest} />
     </label>
   );
 }
@@ -45,12 +45,7 @@ function Toggle({ label, name }: { label: string; name: string }) {
   const isOn = address.get(name) !== undefined;
   return (
     <label className="row">
-      <input
-        key={String(isOn)}
-        type="checkbox"
-        defaultChecked={isOn}
-        onChange={() => address.set({ [name]: isOn ? undefined : 1 })}
-      />
+      <input type="checkbox" checked={isOn} onChange={() => address.set({ [name]: isOn ? undefined : 1 })} />
       {label}
     </label>
   );
@@ -200,10 +195,7 @@ export function Playground() {
             <Search />
             <input
               name="q"
-              ref={(input) => {
-                // Going back restores the question, and asking keeps the focus.
-                if (input && input.defaultValue !== text) Object.assign(input, { defaultValue: text, value: text });
-              }}
+              ref={following(text)}
               aria-label={isContext ? 'Task' : 'Query'}
               placeholder={isContext ? 'Describe the task' : 'Ask a question, or give keywords'}
               autoComplete="off"

@@ -40,12 +40,16 @@ function Snippet({ text, highlights }: Hit['snippet']) {
 
 function HitItem({ hit, rank, build, others }: { hit: Hit; rank: number; build: string; others: Hit[] | undefined }) {
   const { id, title, locator, score, snippet, duplicates = [], explanation } = hit;
+  const headings = locator.headingPath ?? [];
   return (
     <li className="result">
       <span className="rank">{rank + 1}</span>
       <div className="grow stack tight">
         <div className="row">
-          <strong className="clip">{locator.headingPath?.join(' › ') || title}</strong>
+          <span className="clip">
+            <strong>{headings.at(-1) ?? title}</strong>
+            <span className="muted remark">{headings.slice(0, -1).join(' › ')}</span>
+          </span>
           <StandingBadges of={hit} />
           <ContrastBadge contrast={contrastOf(hit, others)} rank={rank} />
           <span className="grow" />
@@ -54,10 +58,11 @@ function HitItem({ hit, rank, build, others }: { hit: Hit; rank: number; build: 
           </span>
         </div>
         <Snippet {...snippet} />
-        <div className="row wrap">
+        <div className="row wrap apart">
           <Citation locator={locator} build={build} chunk={hit.table ? undefined : id} />
-          <span className="grow" />
-          <ScoreParts explanation={explanation} />
+          <span className="row wrap">
+            <ScoreParts explanation={explanation} />
+          </span>
         </div>
         {duplicates.length > 0 && (
           <div className="row wrap muted small">

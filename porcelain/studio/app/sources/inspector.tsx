@@ -17,7 +17,7 @@ interface Props {
 
 /** Headings, or for a document without any, its pages, slides or sheets. */
 function outlineOf({ sections, chunks }: SourceDocument): SourceDocument['sections'] {
-  if (sections.length > 0) return sections;
+  if (sections.length > 0 || chunks.length === 1) return sections;
   const names = chunks.map(({ place }) => place && capitalised(`${place.kind} ${place.number ?? place.title ?? 1}`));
   return names.flatMap((title, at) => (title && title !== names[at - 1] ? [{ title, depth: 1, firstChunk: at }] : []));
 }
@@ -135,7 +135,12 @@ export function Inspector(props: Props) {
           facts={[
             ['Size', formatBytes(size)],
             ['Tokens', `${formatCount(tokens)} in ${counted(chunks.length, 'chunk')}`],
-            ['Parser', `${parser.name} ${parser.version}`],
+            [
+              'Parser',
+              <span key="parser" title={parser.version}>
+                {parser.name} {parser.version.split(' ')[0]}
+              </span>,
+            ],
             [
               'SHA-256',
               <span key="hash" className="mono small" title={hash}>

@@ -17,6 +17,8 @@ interface MarkdownProps {
   /** The document and its build, against which relative links are resolved. */
   path: string;
   build: string | undefined;
+  /** The cells of its tables are data, in which only a bar and a line break were escaped. */
+  hasDataCells?: boolean;
 }
 
 /** A link leads to the web or to another source. Any other is shown as text. */
@@ -67,8 +69,12 @@ function render(node: Nodes, props: MarkdownProps, depth = 0): ReactNode {
 
   switch (node.type) {
     case 'root':
-    case 'tableCell':
       return content;
+    case 'tableCell': {
+      if (!props.hasDataCells || children.length === 0) return content;
+      const written = props.text.slice(children[0]?.position?.start.offset, children.at(-1)?.position?.end.offset);
+      return written.replaceAll('\\|', '|').replaceAll('<br>', '\n');
+    }
     case 'text':
       return node.value;
     case 'paragraph':

@@ -63,7 +63,8 @@ function AsText({ source, laid, chunk, cited }: PassageProps) {
 function positionOf({ source, laid: { line, place }, chunk }: PassageProps): string | undefined {
   const last = line + linesOf(chunk.text).length - 1;
   if (source.verbatim) return last === line ? `line ${line}` : `lines ${line}–${last}`;
-  return place && [place.kind, place.number ?? place.title, place.attributes?.cellRange].filter(Boolean).join(' ');
+  const name = place?.number ?? place?.title;
+  return [name !== undefined && `${place?.kind} ${name}`, place?.attributes?.cellRange].filter(Boolean).join(', ');
 }
 
 /** One chunk: the unit that is searched, ranked and quoted. */

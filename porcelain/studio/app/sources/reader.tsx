@@ -67,7 +67,7 @@ function Text({ search, source, target, focus, offset, chunks, rows }: Reading) 
         <div className="prose cited-rows">
           <div className="block" data-cited>
             <p className="h4">Cells {rows.locator.cellRange}</p>
-            <Markdown text={rows.text} path={source.path} build={undefined} />
+            <Markdown text={rows.text} path={source.path} build={undefined} hasDataCells />
             {rows.truncated && <p className="muted">The range goes on. Tables has every row.</p>}
           </div>
         </div>

@@ -6,7 +6,7 @@ import { csvOf } from '../../../tables/csv-output.ts';
 import { useAddress } from '../data/address.ts';
 import { download, saveFile, sdk } from '../data/client.ts';
 import { counted, formatCount } from '../data/wording.ts';
-import { Pager } from '../parts/controls.tsx';
+import { following, Pager } from '../parts/controls.tsx';
 import { Citation } from '../parts/sources.tsx';
 import { Empty, Failure, Loaded, Notice } from '../parts/states.tsx';
 import { Grid, pageSize } from './grid.tsx';
@@ -92,10 +92,7 @@ export function SqlConsole({ buildId: build, sqlName }: DescribeTableResult) {
         <textarea
           name="sql"
           aria-label="SQL"
-          ref={(area) => {
-            // Going back restores the query, and running one keeps the focus.
-            if (area && area.defaultValue !== sql) Object.assign(area, { defaultValue: sql, value: sql });
-          }}
+          ref={following(sql)}
           rows={5}
           required
           spellCheck={false}

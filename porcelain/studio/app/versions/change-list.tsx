@@ -2,6 +2,7 @@ import type { BuildDiff } from '../../../../runtime/contracts/diff.ts';
 import { counted, formatCount, formatValue } from '../data/wording.ts';
 import { useFirst } from '../parts/controls.tsx';
 import { numbered } from '../parts/layout.tsx';
+import { valueChanges } from './setting-changes.ts';
 
 export type FileChange = BuildDiff['files'][number];
 
@@ -49,7 +50,9 @@ export function otherChanges({ rules, settings, capabilities, from }: BuildDiff)
   const capability = (before: string, after: string) => (subject: string) => ({ subject, field: '', before, after });
   return [
     ...rules.map(({ path, ...change }) => ({ subject: path, ...change })),
-    ...settings.map(({ name, ...change }) => ({ subject: name, field: '', ...change })),
+    ...settings.flatMap(({ name, before, after }) =>
+      valueChanges(before, after).map((change) => ({ subject: name, ...change })),
+    ),
     ...(from ? capabilities.added : []).map(capability('off', 'on')),
     ...capabilities.removed.map(capability('on', 'off')),
   ];

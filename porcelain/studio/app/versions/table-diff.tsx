@@ -2,7 +2,7 @@ import { Link } from 'react-router';
 import { citationUrl } from '../data/address.ts';
 import { counted } from '../data/wording.ts';
 import { numbered, Scroller } from '../parts/layout.tsx';
-import { ChangeMark, type FileChange, Replacement, Tally } from './change-list.tsx';
+import { ChangeMark, type FileChange, Replacement } from './change-list.tsx';
 
 type TableChange = NonNullable<FileChange['tables']>[number];
 type RowChange = TableChange['rows'][number];
@@ -41,7 +41,6 @@ export function TableDiff({ table, path, build }: { table: TableChange; path: st
         <Link className="plain clip" to={citationUrl(locator, build)}>
           {title}
         </Link>
-        <Tally {...counts} noun="rows" />
       </div>
       {numbered(columns).map(({ item, at }) => (
         <div key={at} className="row column-change">

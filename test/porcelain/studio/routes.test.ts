@@ -1,0 +1,89 @@
+import fs from 'node:fs';
+import { expect, test } from 'vitest';
+import { projectWith } from '../../support/cli.ts';
+import { eventually, startServer } from '../../support/servers.ts';
+
+const JSON_TYPE = { 'content-type': 'application/json' };
+
+async function post(url, name, request, headers = { ...JSON_TYPE, origin: url }) {
+  const response = await fetch(`${url}/studio/api/${name}`, { method: 'POST', headers, body: JSON.stringify(request) });
+  return { status: response.status, ...(await response.json()) };
+}
+
+test("only Studio's own page can act, and only on a plan that still holds", async () => {
+  const project = projectWith({ 'a.md': '# A\n\none\n' });
+  const { url, port, api, buildId: first, found } = await startServer(project, ['dev']);
+  project.write({ 'a.md': '# A\n\ntwo\n' });
+  await eventually(() => found('two')).toEqual(['a.md']);
+  const { buildId: second } = await api.describeBuild();
+  const rollback = { build: first, how: 'rollback', active: second };
+
+  const strangers = [
+    JSON_TYPE,
+    { ...JSON_TYPE, origin: 'null' },
+    { ...JSON_TYPE, origin: 'https://example.com' },
+    { ...JSON_TYPE, origin: `http://127.0.0.1:${port + 1}` },
+    { ...JSON_TYPE, origin: `http://localhost:${port}` },
+    { ...JSON_TYPE, origin: url, 'sec-fetch-site': 'same-site' },
+    { 'content-type': 'text/plain', origin: url },
+  ];
+  for (const headers of strangers) expect((await post(url, 'activate', rollback, headers)).status).toBe(403);
+  expect((await fetch(`${url}/studio/api/activate`)).status).toBe(404);
+  expect((await post(url, 'activate', { ...rollback, how: 'other' })).status).toBe(400);
+  expect((await post(url, 'activate', { ...rollback, active: first })).error.code).toBe('LORE_E_REF_CONFLICT');
+  expect(await api.describeBuild()).toMatchObject({ buildId: second, pinned: false });
+
+  expect(await post(url, 'activate', rollback)).toEqual({ status: 200, buildId: first });
+  expect((await post(url, 'plan', {})).to).toBe(second);
+  project.write({ 'a.md': '# A\n\nthree\n' });
+  expect((await post(url, 'build', { planned: second })).error.code).toBe('LORE_E_REF_CONFLICT');
+  expect(await api.describeBuild()).toMatchObject({ buildId: first, pinned: true });
+  expect((await post(url, 'plan', {})).to).toBe(project.json('plan').to);
+
+  const { headers } = await fetch(`${url}/sources/a.md`);
+  expect(headers.get('content-security-policy')).toMatch(/^default-src 'none'; .*frame-ancestors 'none'/);
+  expect(headers.get('content-security-policy')).not.toMatch(/unsafe|data:|\*/);
+  expect((await fetch(`${url}/studio/assets/..%2F..%2Flore.js`)).status).toBe(404);
+  expect(project.run(['fsck']).status).toBe(0);
+});
+
+test('rows, changed lines and clients are reported as the sources and settings have them', async () => {
+  const lines = Array.from({ length: 3000 }, (_, at) => `${at + 1},name${at + 1}\n${at === 1499 ? '\n' : ''}`);
+  const text = (word) => `# A\n\nsame\n\n## B\n\n${word}\n\n## C\n\nsame too\n`;
+  const project = projectWith({ 'people.csv': `id,name\n${lines.join('')}`, 'a.md': text('old') });
+  fs.mkdirSync(`${project.home}/.cursor`);
+  const { url, api, buildId: from, found } = await startServer(project, ['dev']);
+
+  const { cellRange } = (await api.describeTable({ table: 'people' })).locator;
+  const { rows } = await post(url, 'rows', { build: from, path: 'people.csv', cellRange, offset: 1250, limit: 500 });
+  const ids = Array.from({ length: 500 }, (_, at) => 1251 + at);
+  expect(rows).toEqual(ids.map((id) => ({ row: id + (id > 1500 ? 2 : 1), cells: [id, `name${id}`] })));
+
+  project.write({ 'a.md': `Preface.\n\n${text('fresh')}` });
+  await eventually(() => found('fresh')).toEqual(['a.md']);
+  const { sections } = await post(url, 'fileChanges', { from, to: 'active', path: 'a.md' });
+  expect(sections.map(({ change, headingPath }) => [change, ...headingPath])).toEqual([
+    ['added'],
+    ['changed', 'A', 'B'],
+  ]);
+  expect(sections[1].lines.slice(-2)).toEqual([
+    { kind: 'removed', text: 'old', before: 7 },
+    { kind: 'added', text: 'fresh', after: 9 },
+  ]);
+
+  const stateOf = async (id) => (await post(url, 'integrations', {})).clients.find((client) => client.id === id).state;
+  expect([await stateOf('cursor'), await stateOf('codex')]).toEqual(['installed', 'absent']);
+  project.lore('connect', 'cursor', '--yes');
+  expect(await stateOf('cursor')).toBe('connected');
+});
+
+test('there is no Studio under lore serve, or behind a token', async () => {
+  const project = projectWith({ 'a.md': '# A\n' });
+  const token = 'a-token-of-enough-length';
+  const guarded = await startServer(project, ['dev'], { env: { LORE_SERVE_TOKEN: token } });
+  for (const { url } of [guarded, await startServer(project, ['serve'])]) {
+    const headers = { ...JSON_TYPE, origin: url, authorization: `Bearer ${token}` };
+    expect((await fetch(url, { headers })).status).toBe(404);
+    expect((await post(url, 'timeline', {}, headers)).status).toBe(404);
+  }
+});
