@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import {
   downloadFrom,
@@ -18,8 +19,8 @@ const rules = (text) => `${MINIMAL_CONFIG}rules:\n  - ${text}\n`;
 
 const executable = findBrowser();
 
-describe.skipIf(!executable)('Studio in Chromium', () => {
-  let browser;
+describe.skipIf(!executable)('Studio in Chromium', { timeout: 300_000 }, () => {
+  let browser: Browser;
   beforeAll(async () => {
     browser = await launchBrowser(executable);
   });
