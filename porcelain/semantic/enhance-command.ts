@@ -37,6 +37,7 @@ async function adopt(context: Context, profile: Profile): Promise<{ link: Link<'
   const { link, built, configured } = await stateOf(repository);
   const isConfigured = isDeepStrictEqual(configured, profile);
   if (link && isConfigured && isDeepStrictEqual(built, profile)) return { link, isAdopted: true };
+  // This refuses a folder that has no sources to build.
   await repository.project();
   const undo = isConfigured ? undefined : await writeProfile(repository.root, profile);
   try {

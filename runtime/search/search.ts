@@ -49,7 +49,9 @@ export async function search(
   );
   const { hits, notices, known } = await withRowHits({ index, objects }, { request, query, retrieval }, passageHits);
   const counts = new Map([...evidence.counts, ...known.map((term) => [term, 1] as const)]);
-  const suggestion = await suggestSpelling({ index, objects }, request.query, query, counts);
+  // A search by meaning alone expects words that the build lacks.
+  const suggestion =
+    retrieval.mode === 'semantic' ? undefined : await suggestSpelling({ index, objects }, request.query, query, counts);
   return {
     mode: retrieval.mode,
     hits,

@@ -53,8 +53,14 @@ export async function checksumOf(path: string): Promise<string> {
   return hash.digest('hex');
 }
 
-export const isIntact = async (path: string, file: ModelFile): Promise<boolean> =>
-  sizeOf(path) === file.bytes && (await checksumOf(path)) === file.sha256;
+/** A file that cannot be read is not. */
+export async function isIntact(path: string, file: ModelFile): Promise<boolean> {
+  try {
+    return fs.statSync(path).size === file.bytes && (await checksumOf(path)) === file.sha256;
+  } catch {
+    return false;
+  }
+}
 
 /** The files of the model that the cache does not hold, or holds damaged. */
 export async function lackingFiles(profile: EmbeddingProfile): Promise<ModelFile[]> {

@@ -105,7 +105,8 @@ function ask(child: ChildProcess, job: Job): Promise<Reply> {
   const onDeath = () => resolve({ failure: 'its process ended' });
   const timer = setTimeout(() => resolve({ failure: `it gave no answer in ${REPLY_MS / 1000} s` }), REPLY_MS);
   child.on('message', resolve).on('exit', onDeath).on('error', onDeath);
-  child.send(job, () => {});
+  // A child that could not be started has no channel, and reports an error.
+  if (child.connected) child.send(job, () => {});
   return promise.finally(() => {
     clearTimeout(timer);
     child.off('message', resolve).off('exit', onDeath).off('error', onDeath);

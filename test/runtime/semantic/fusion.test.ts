@@ -48,6 +48,12 @@ test.each(['semantic', 'hybrid'])('filters, quotes and exclusions bind a %s sear
   expect(asked.at(-1).trim()).toBe('refunds');
 });
 
+test('a search by meaning alone respells nothing', async () => {
+  const { ask } = await searcher();
+  expect(await ask({ query: 'refunbs' })).toHaveProperty('suggestion');
+  expect(await ask({ query: 'refunbs', mode: 'semantic' })).not.toHaveProperty('suggestion');
+});
+
 test("a source's standing weighs its meaning", async () => {
   const request = { query: 'refunds', mode: 'semantic' };
   expect(await (await searcher({ 'a/both.md': { status: 'draft' } })).paths(request)).toEqual([
