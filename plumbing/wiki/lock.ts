@@ -13,7 +13,10 @@ export async function withWikiLock<Result>(
   task: Task,
   work: (folder: WikiFolder) => Promise<Result>,
 ): Promise<Result> {
-  const folder = wikiFolderOf(await repository.project());
+  const project = await repository.project();
+  const folder = wikiFolderOf(project);
+  // Git keeps no empty folder, and a source that is missing fails every build.
+  if (project.sources.some(({ mount }) => mount === folder.path)) fs.mkdirSync(folder.absolute, { recursive: true });
   const path = join(dirname(folder.journal), 'wiki.lock');
   fs.mkdirSync(dirname(path), { recursive: true });
   const release = await acquireLock(path, { waitMs: 0 }).catch((error) => {

@@ -1,6 +1,7 @@
 import { normalisePath } from '../../objects/names.ts';
 import { estimateTokens } from '../../runtime/context/tokens.ts';
 import { patternMatcher } from '../../runtime/rule-match.ts';
+import { pathMatcher } from '../../runtime/search/filters.ts';
 import type { Config } from '../compiler/config.ts';
 import { CONCEPT_INSTRUCTIONS, OPERATION_INSTRUCTIONS, passageText } from './model/prompts.ts';
 import type { Compiled, CompileRecord } from './record.ts';
@@ -25,6 +26,8 @@ export interface CompilePlan {
   /** Files that only lost passages, which leaves nothing to send. */
   shortened: string[];
   unchanged: number;
+  /** The patterns of `wiki.exclude` that match no source, and so may be misspelt. */
+  idleExclusions: string[];
 }
 
 /** What a request has left for passages, concepts and articles. */
@@ -52,13 +55,24 @@ function inBatches(passages: Passage[], config: WikiConfig): Passage[][] {
 }
 
 /** Archived and superseded files are left out, since an article would give their claims a fresh standing. */
-function eligibility({ entries }: Sources, { include, exclude }: WikiConfig): (path: string) => boolean {
-  const matcher = (patterns: string | string[]) =>
-    patternMatcher([patterns].flat().map((pattern) => normalisePath(pattern.replaceAll('\\', '/')) || '**'));
-  const [isIncluded, isExcluded] = [matcher(include ?? '**'), matcher(exclude ?? [])];
+async function eligibility({ entries }: Sources, { include = '**', exclude = [] }: WikiConfig) {
+  const isIncluded = patternMatcher([include].flat().map((each) => normalisePath(each.replaceAll('\\', '/')) || '**'));
+  // What is sent cannot be called back, so an exclusion takes its widest reading: names in any folder, in any case.
+  const bars = await Promise.all(
+    [exclude].flat().map(async (pattern) => {
+      const matches = await pathMatcher(pattern.toLowerCase());
+      return { pattern, matches: (path: string) => matches(path.toLowerCase()) };
+    }),
+  );
   const superseded = new Set([...entries.values()].flatMap(({ supersedes = [] }) => supersedes));
-  return (path) =>
-    isIncluded(path) && !isExcluded(path) && !superseded.has(path) && entries.get(path)?.status !== 'archived';
+  return {
+    isEligible: (path: string) =>
+      isIncluded(path) &&
+      !bars.some(({ matches }) => matches(path)) &&
+      !superseded.has(path) &&
+      entries.get(path)?.status !== 'archived',
+    idleExclusions: bars.filter(({ matches }) => !entries.keys().some(matches)).map(({ pattern }) => pattern),
+  };
 }
 
 /** Compares the build's tree with the record by ID, and reads only the files that differ. */
@@ -68,7 +82,7 @@ export async function planCompile(
   config: WikiConfig,
   force: boolean,
 ): Promise<CompilePlan> {
-  const isEligible = eligibility(sources, config);
+  const { isEligible, idleExclusions } = await eligibility(sources, config);
   const seen = new Set(force ? [] : [...record.values()].flatMap(({ chunks }) => chunks));
   const settled = new Map([...record].filter(([path]) => sources.entries.has(path)));
   const removed = [...record.keys()].filter((path) => !settled.has(path));
@@ -100,5 +114,5 @@ export async function planCompile(
       estimatedTokens: batches.length * instructions + 2 * tokensOfPassages(passages),
     });
   }
-  return { changed, settled, removed, shortened, unchanged };
+  return { changed, settled, removed, shortened, unchanged, idleExclusions };
 }

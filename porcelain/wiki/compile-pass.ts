@@ -13,7 +13,7 @@ import { WikiFiles } from '../../plumbing/wiki/wiki-files.ts';
 import { fileLines, netChanges, rebuild } from './publish.ts';
 
 /** Which files go where, and at what cost. The address loses its query, which can hold a key. */
-function disclosure({ changed }: CompilePlan, { url, model }: ModelSettings) {
+function disclosure({ changed, idleExclusions }: CompilePlan, { url, model }: ModelSettings) {
   const sources = changed.map(({ compiled: { path }, batches, estimatedTokens }) => {
     return { path, passages: batches.flat().length, requests: 2 * batches.length, estimatedTokens };
   });
@@ -24,6 +24,7 @@ function disclosure({ changed }: CompilePlan, { url, model }: ModelSettings) {
     sources,
     requests: total('requests'),
     estimatedTokens: total('estimatedTokens'),
+    warnings: idleExclusions.map((pattern) => `${pattern} in wiki.exclude matches no source. Check its spelling.`),
   };
   const rows = sources.map(({ path, passages, estimatedTokens }) => [
     path,
@@ -31,6 +32,7 @@ function disclosure({ changed }: CompilePlan, { url, model }: ModelSettings) {
     `about ${formatCount(estimatedTokens)} tokens`,
   ]);
   const lines = [
+    ...json.warnings.map((warning) => `Warning: ${warning}`),
     `${counted(sources.length, 'file')} for the model ${model} at ${json.endpoint}:`,
     ...columns(rows, '  '),
     `About ${formatCount(json.estimatedTokens)} tokens in ${counted(json.requests, 'request')}, plus the articles that match them.`,

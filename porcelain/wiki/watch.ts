@@ -42,6 +42,7 @@ export async function watchAndCompile(context: Context, force: boolean): Promise
   /** What a pass left undone because another command held the lock. */
   let queued: 'compile' | 'index' | undefined;
   async function pass(mustCompile: boolean): Promise<void> {
+    await watcher.rested();
     const paths = await watcher.takeChanges();
     const compiles =
       mustCompile || queued === 'compile' || (paths?.some((path) => !isWithin(path, folder.path)) ?? true);

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
+import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { MINIMAL_CONFIG, projectWith, scratchFolder } from '../../support/cli.ts';
+import { MINIMAL_CONFIG, projectWith, REPOSITORY, scratchFolder } from '../../support/cli.ts';
 import { cite, completion, concept, create, Raw, wikiProject } from '../../support/scripted-model.ts';
 
 const SOURCES = {
@@ -172,6 +173,23 @@ test('--dry-run sends and writes nothing, and leaves out archived and superseded
   const { sources, requests } = await project.wiki('compile', '--dry-run');
   expect([sources.map(({ path }) => path), requests]).toEqual([['refunds.md', 'shipping.md'], 4]);
   expect([sent(project), fs.existsSync(project.path('wiki'))]).toEqual([[], false]);
+});
+
+test('an exclusion takes its widest reading, one that matches nothing is named, and no transcript is sent', async () => {
+  const files = { 'a/pay.txt': 'Pay.', 'HR (private)/x/b.md': 'Staff.', 'Secret-plans/c.md': 'Plans.' };
+  const project = await scripted(files, { exclude: ['*.txt', 'HR (private)/**', 'secret-*', 'legl'] });
+  const chats = JSON.stringify({ id: 'chats', kind: 'transcripts', root: join(REPOSITORY, 'fixtures/transcripts') });
+  project.write({ 'lore.yaml': read(project, 'lore.yaml').replace('[.]', `[., ${chats}]`) });
+  const { stderr } = await project.wiki('compile');
+  expect(new Set(project.model.requests.map(({ source }) => source))).toEqual(new Set(Object.keys(SOURCES)));
+  expect(stderr.match(/\S+ in wiki.exclude/g)).toEqual(['legl in wiki.exclude']);
+  expect(project.lore('ls-tree', '-r', 'active')).toContain('chats/');
+});
+
+test('a wiki that is a source of its own need not exist yet', async () => {
+  const project = await scripted();
+  project.write({ 'lore.yaml': read(project, 'lore.yaml').replace('[.]', '[refunds.md, wiki]') });
+  expect(await project.wiki('compile')).toMatchObject({ status: 0, compiled: ['refunds.md'] });
 });
 
 test('an endpoint that is down ends the run, with the reason', async () => {
