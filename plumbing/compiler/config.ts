@@ -69,9 +69,11 @@ const limitsSchema = z.strictObject({
   parseMemoryMB: positive(2048),
 });
 
+export const DEFAULT_WIKI_FOLDER = 'wiki';
+
 /** For `lore wiki`. None of it enters a build. */
 const wikiSchema = z.strictObject({
-  folder: z._default(text, 'wiki'),
+  folder: z._default(text, DEFAULT_WIKI_FOLDER),
   /** The base URL of an OpenAI-compatible API. There is no default. */
   endpoint: z.optional(text),
   model: z.optional(text),

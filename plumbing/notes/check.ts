@@ -4,13 +4,12 @@ import { pathFrom } from '../../runtime/notes/names.ts';
 import type { Note } from '../../runtime/notes/note.ts';
 import type { Notebook } from '../../runtime/notes/notebook.ts';
 import { fold, isContextFile } from '../../runtime/notes/schema.ts';
-import type { Task } from '../task.ts';
 import { fieldProblems } from './check-fields.ts';
 import { type CodeScan, scanCode } from './code-scan.ts';
 import { lineOfField } from './document.ts';
 import { driftOf, isEffort, isOpen } from './efforts.ts';
 import type { Problem } from './problem.ts';
-import type { Workspace } from './workspace.ts';
+import type { ReadingOptions, Workspace } from './workspace.ts';
 
 export interface CheckReport {
   notes: number;
@@ -55,17 +54,27 @@ function misnamed({ names }: Notebook, target: string, found: Note[], spell: (na
   return { message: `${spell(target)} matches no note.`, fix };
 }
 
-function* linkProblems(workspace: Workspace, note: Note, paths: SortedPaths): Generator<Problem> {
+async function linkProblems(workspace: Workspace, paths: SortedPaths, options: ReadingOptions): Promise<Problem[]> {
   const { notebook } = workspace;
-  for (const { target, line, field } of workspace.linksOf(note)) {
-    const found = notebook.names.find(target, note.path);
-    if (found.length === 1) continue;
-    // The body may also point at a file that is no note, such as a diagram.
-    const file = target.startsWith('file:') && !field ? pathFrom(note.path, target.slice('file:'.length)) : undefined;
-    if (file !== undefined && !notebook.schema.isNote(file) && paths.has(file)) continue;
-    const code = found.length === 0 ? 'broken-link' : 'ambiguous-link';
-    yield { path: note.path, line, code, ...misnamed(notebook, target, found, (name) => `[[${name}]]`) };
-  }
+  const unclear = notebook.notes
+    // The wiki may lie among the notes, and `lore wiki lint` judges its links.
+    .filter(({ fields }) => fields.modelWritten !== true)
+    .flatMap((note) => workspace.linksOf(note))
+    .filter(({ from, target }) => !notebook.names.resolve(target, from.path));
+  const findArticles = unclear.length > 0 ? await options.openArticles?.() : undefined;
+
+  return unclear.flatMap(({ from: { path }, target, line, field }): Problem | [] => {
+    const found = notebook.names.find(target, path);
+    const spell = (name: string) => `[[${name}]]`;
+    if (found.length > 1) return { path, line, code: 'ambiguous-link', ...misnamed(notebook, target, found, spell) };
+    // The body may also point at an article of the wiki, or at a file that is no note, such as a diagram.
+    const articles = field ? [] : (findArticles?.(target, path) ?? []);
+    const file = target.startsWith('file:') && !field ? pathFrom(path, target.slice('file:'.length)) : undefined;
+    if (articles.length === 1 || (file !== undefined && !notebook.schema.isNote(file) && paths.has(file))) return [];
+    if (articles.length === 0) return { path, line, code: 'broken-link', ...misnamed(notebook, target, [], spell) };
+    const message = `${spell(target)} matches ${articles.length} articles of the wiki.`;
+    return { path, line, code: 'ambiguous-link', message, fix: `Write ${articles.map(spell).join(' or ')}.` };
+  });
 }
 
 /** Two branches that each add a note may pick one number. */
@@ -153,7 +162,7 @@ function* effortProblems(workspace: Workspace, effort: Note): Generator<Problem>
 }
 
 /** Everything that is wrong with the notes, and with the code's citations of them. */
-export async function checkNotes(workspace: Workspace, task: Task = {}): Promise<CheckReport> {
+export async function checkNotes(workspace: Workspace, options: ReadingOptions = {}): Promise<CheckReport> {
   const { notebook } = workspace;
   const files = await workspace.code.paths();
   const paths = new SortedPaths(files);
@@ -162,15 +171,15 @@ export async function checkNotes(workspace: Workspace, task: Task = {}): Promise
     .filter((note) => !notebook.isRetired(note))
     .flatMap((note) => anchorsOf(note).map((anchor) => ({ note, anchor })));
   const symbols = anchored.flatMap(({ anchor }) => ('symbol' in anchor ? anchor : []));
-  const scan = await scanCode(workspace, { ...task, symbols, firstUseOnly: true });
+  const scan = await scanCode(workspace, { ...options, symbols, firstUseOnly: true });
   const isLive = (anchor: Anchor) => ('symbol' in anchor ? scan.users.get(anchor)?.length : paths.some(anchor));
 
   const problems = [
     ...notebook.notes.flatMap((note) => [
       ...fieldProblems(workspace, note),
-      ...linkProblems(workspace, note, paths),
       ...(isEffort(note) && isOpen(workspace, note) ? effortProblems(workspace, note) : []),
     ]),
+    ...(await linkProblems(workspace, paths, options)),
     ...duplicateNames(notebook),
     ...successionProblems(workspace),
     ...anchored.filter(({ anchor }) => !isLive(anchor)).map(({ note, anchor }) => deadAnchor(workspace, note, anchor)),

@@ -12,7 +12,7 @@ export interface Clearance {
 /** Settings of the person or the machine would only make ripgrep clear fewer files. */
 const FLAGS = [
   ...['--no-config', '--no-ignore-dot', '--no-ignore-global', '--no-ignore-parent', '--no-require-git', '--hidden'],
-  ...['--glob=!.git', '--glob=!.lore', '--glob=!node_modules', '--max-filesize=16M'],
+  ...['--glob=!.git', '--glob=!.lore', '--glob=!node_modules'],
   ...['--count', '--include-zero', '--max-count=1', '--null', '--fixed-strings'],
 ];
 

@@ -4,6 +4,7 @@ import { LinkGraph } from '../../runtime/notes/link-graph.ts';
 import { type Note, textOf } from '../../runtime/notes/note.ts';
 import { Notebook } from '../../runtime/notes/notebook.ts';
 import { wikiLinks } from '../../runtime/notes/wiki-links.ts';
+import type { Task } from '../task.ts';
 import { lineOfField, type NoteDocument } from './document.ts';
 import type { Clearance } from './ripgrep.ts';
 
@@ -15,6 +16,14 @@ export interface Code {
   read(path: string): Buffer | undefined | Promise<Buffer | undefined>;
   /** What is already known, or about to be, of the files that a search need not read. */
   clearance?: Promise<Clearance> | undefined;
+}
+
+/** The paths of the wiki's articles that a link in the file at `from` could mean. */
+export type ArticleFinder = (target: string, from: string) => string[];
+
+export interface ReadingOptions extends Task {
+  /** Called only if some link means no note. */
+  openArticles?(): Promise<ArticleFinder>;
 }
 
 export interface PlacedLink {

@@ -3,7 +3,7 @@ import { isWithin } from '../../objects/names.ts';
 import { LinkGraph } from '../../runtime/notes/link-graph.ts';
 import type { Workspace } from '../notes/workspace.ts';
 import { linesOf } from './article.ts';
-import { ArticleNames, linksInLines } from './links.ts';
+import { ArticleNames, articlePathsFor, linksInLines } from './links.ts';
 import { isLowSignal } from './names.ts';
 import type { WikiFiles } from './wiki-files.ts';
 
@@ -46,11 +46,10 @@ export class WikiGraph {
   }
 
   #find(target: string, from: string): string[] {
-    const prefix = this.#wiki.pathOf('');
-    const within = (path: string) => (path.startsWith(prefix) ? path.slice(prefix.length) : path);
-    const articles = this.#names.find(within(target), within(from)).map(({ file }) => this.#wiki.pathOf(file));
+    const folder = this.#wiki.folder.path;
+    const articles = articlePathsFor(this.#names, folder, target, from);
     const notes = this.#notes.notebook.names.find(target, from).map(({ path }) => path);
-    const [own, other] = from.startsWith(prefix) ? [articles, notes] : [notes, articles];
+    const [own, other] = isWithin(from, folder) ? [articles, notes] : [notes, articles];
     return own.length > 0 ? own : other;
   }
 

@@ -47,6 +47,16 @@ export class ArticleNames {
   }
 }
 
+/** As `find`, for a wiki in `folder`, with every path from the project's root. */
+export function articlePathsFor(names: ArticleNames, folder: string, target: string, from: string): string[] {
+  const prefix = `${folder}/`;
+  const isRelative = target.startsWith('file:');
+  const path = isRelative ? pathFrom(from, target.slice('file:'.length)) : target;
+  if (isRelative && !path.startsWith(prefix)) return [];
+  const within = path.startsWith(prefix) ? path.slice(prefix.length) : path;
+  return names.find(isRelative ? `file:${within}` : within).map(({ file }) => prefix + file);
+}
+
 /** The links in these lines that carry a meaning, each with its line in the file. */
 export const linksInLines = (lines: Line[]): WikiLink[] =>
   lines

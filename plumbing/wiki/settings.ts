@@ -24,9 +24,14 @@ const invalid = (message: string, step: string) => new LoreError('LORE_E_CONFIG_
 const nearestRealPath = (path: string): string =>
   fs.existsSync(path) ? fs.realpathSync(path) : join(nearestRealPath(dirname(path)), relative(dirname(path), path));
 
+const absoluteOf = (root: string, setting: string): string => resolve(root, setting.replaceAll('\\', '/'));
+
+/** The setting `wiki.folder` as a build names it. */
+export const wikiPathOf = (root: string, setting: string): string =>
+  normalisePath(relative(root, absoluteOf(root, setting)).split(sep).join('/'));
+
 export function wikiFolderOf({ root, config, sources }: Project): WikiFolder {
-  const absolute = resolve(root, config.wiki.folder.replaceAll('\\', '/'));
-  const path = normalisePath(relative(root, absolute).split(sep).join('/'));
+  const [absolute, path] = [absoluteOf(root, config.wiki.folder), wikiPathOf(root, config.wiki.folder)];
   const isOwnFolder =
     path !== '' && isInside(root, absolute) && !path.split('/').some((name) => isNeverSource('', name));
   if (!isOwnFolder || nearestRealPath(absolute) !== join(fs.realpathSync(root), relative(root, absolute))) {
@@ -39,7 +44,7 @@ export function wikiFolderOf({ root, config, sources }: Project): WikiFolder {
   if (!sources.some(({ mount, outside }) => !outside && isWithin(path, mount))) {
     throw invalid(
       `${path} is not among the sources, so no build would hold the wiki.`,
-      `Add ${path} to sources in lore.yaml.`,
+      `Create that folder and add it to sources in lore.yaml, or set wiki.folder to one within a source.`,
     );
   }
   return { path, absolute, journal: join(root, '.lore', 'wiki-journal.json') };

@@ -2,7 +2,7 @@ import { EXIT } from '../../objects/errors.ts';
 import { defineCommand } from '../../plumbing/command/command.ts';
 import { counted } from '../../plumbing/command/wording.ts';
 import { checkNotes } from '../../plumbing/notes/check.ts';
-import { NOTES_BUILD_FLAG, openWorkspace, originOf } from './open-workspace.ts';
+import { NOTES_BUILD_FLAG, openWorkspace, originOf, readingOptions } from './open-workspace.ts';
 
 export default defineCommand({
   description:
@@ -12,7 +12,7 @@ export default defineCommand({
   examples: ['lore check'],
   async run(input, context) {
     const workspace = await openWorkspace(context, input.text('build'), { willSearch: true });
-    const report = await checkNotes(workspace, context);
+    const report = await checkNotes(workspace, readingOptions(context, workspace));
     const { notes, citations, problems } = report;
     const found = problems.length === 0 ? 'No problems' : counted(problems.length, 'problem');
     return {

@@ -62,6 +62,10 @@ export default defineCommand({
     const absent = files.filter(({ path, text }) => text === undefined && !fs.existsSync(join(root, path)));
     if (absent.length > 0)
       context.note(`Not found, so matched by path only: ${someOf(absent.map(({ path }) => path))}.`);
+    const unread = workspace.notebook.notes.filter((note) => workspace.documentOf(note).fault).map(({ path }) => path);
+    if (unread.length > 0) {
+      context.note(`Warning: the anchors and status of ${someOf(unread)} cannot be read. \`lore check\` says why.`);
+    }
 
     const { total, notes: all } = notesFor(workspace, files, { withBodies: input.has('full') });
     const envelope = { ...originOf(workspace), files: paths, budget, notes: [], omitted: total };

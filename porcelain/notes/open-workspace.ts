@@ -1,7 +1,7 @@
 import type { Flag } from '../../plumbing/command/command.ts';
 import type { Context } from '../../plumbing/command/context.ts';
 import { findNotesRoot, WorkingTree } from '../../plumbing/notes/working-tree.ts';
-import type { NoteCard, Workspace } from '../../plumbing/notes/workspace.ts';
+import type { NoteCard, ReadingOptions, Workspace } from '../../plumbing/notes/workspace.ts';
 
 export const NOTES_BUILD_FLAG: Flag = { value: 'revision', help: "Use this build's notes instead of the working tree" };
 
@@ -21,6 +21,15 @@ export async function openWorkspace(
   const { builtWorkspace } = await import('../../plumbing/notes/built-workspace.ts');
   return builtWorkspace(context.repository(), revision, context);
 }
+
+/** The wiki's code is loaded only when a link needs it. */
+export const readingOptions = (context: Context, { code }: Workspace): ReadingOptions => ({
+  signal: context.signal,
+  async openArticles() {
+    const { articleFinder } = await import('../../plumbing/wiki/article-finder.ts');
+    return articleFinder(findNotesRoot(context.cwd), code);
+  },
+});
 
 /** The part of every JSON result that says where it came from. The working tree has no build ID. */
 export const originOf = (workspace: Workspace) => ({ buildId: workspace.buildId ?? null });

@@ -2,7 +2,7 @@ import { defineCommand } from '../../plumbing/command/command.ts';
 import type { Style } from '../../plumbing/command/context.ts';
 import { columns, counted } from '../../plumbing/command/wording.ts';
 import { describeNote, type NoteDetails } from '../../plumbing/notes/show.ts';
-import { kindOf, NOTES_BUILD_FLAG, openWorkspace, originOf } from './open-workspace.ts';
+import { kindOf, NOTES_BUILD_FLAG, openWorkspace, originOf, readingOptions } from './open-workspace.ts';
 
 const section = (title: string, lines: string[]): string[] =>
   lines.length > 0 ? ['', `${title}:`, ...[...new Set(lines)].map((line) => `  ${line}`)] : [];
@@ -51,7 +51,7 @@ export default defineCommand({
     const workspace = await openWorkspace(context, input.text('build'), { willSearch: name !== undefined });
     const { notes, names, schema } = workspace.notebook;
     if (name !== undefined) {
-      const details = await describeNote(workspace, names.require(name), context);
+      const details = await describeNote(workspace, names.require(name), readingOptions(context, workspace));
       return { json: { ...originOf(workspace), ...details }, human: render(details, context.style) };
     }
     const cards = notes.map((note) => workspace.cardOf(note));

@@ -4,6 +4,7 @@ import { Repository } from '../../../plumbing/repository.ts';
 import { resolveBuild } from '../../../plumbing/revisions.ts';
 import { estimateTokens } from '../../../runtime/context/tokens.ts';
 import { configWith, library, note, notesIn } from '../../support/notes.ts';
+import { startServer } from '../../support/servers.ts';
 
 async function withRuntime(project, use) {
   const repository = new Repository(project.root, project.env);
@@ -158,5 +159,40 @@ describe('in a build', () => {
       expect((await ask({})).notes).toBeUndefined();
       await expect(ask({ files: ['../home/x'] })).rejects.toThrow(/not a path inside the project/);
     });
+  });
+});
+
+test.each(['wiki', 'docs/wiki'])('the body of a note may link to an article in %s', (folder) => {
+  const article = (title, body) => note(`title: ${title}\nmodelWritten: true`, body);
+  const project = notesIn({
+    'lore.yaml': configWith(`wiki: {folder: ${folder}}`),
+    [`${folder}/refund-window.md`]: article('Refund window', 'See [[it]] and [[What lint reports]].'),
+    [`${folder}/one.md`]: article('Twin', 'One.'),
+    [`${folder}/two.md`]: article('Twin', 'Two.'),
+    'docs/specs/a.md': note('see: "[[Refund window]]"', '[[Refund window]]\n[[Twin]]\n[[Nothing]]'),
+  });
+  const { problems } = JSON.parse(project.run(['check', '--json']).stdout);
+  expect(problems.map(({ path, line, code }) => `${path}:${line} ${code}`)).toEqual([
+    'docs/specs/a.md:2 broken-link',
+    'docs/specs/a.md:5 ambiguous-link',
+    'docs/specs/a.md:6 broken-link',
+  ]);
+  const paths = project.json('show', 'spec/a').links.map(({ path }) => path);
+  expect(paths).toEqual([null, `${folder}/refund-window.md`, null, null]);
+});
+
+test('context warns of a note whose anchors it cannot read', () => {
+  const { stderr } = notesIn({ 'a.ts': '', 'docs/a.md': note('anchors: [**/*.ts]') }).run(['context', 'a.ts']);
+  expect(stderr).toContain('status of docs/a.md cannot be read');
+});
+
+test('REST takes files, and refuses one outside the project', async () => {
+  const project = library();
+  project.lore('build');
+  const { api } = await startServer(project, ['serve']);
+  const { notes, selected } = await api.contextForTask({ task: 'holds', files: ['src/loans/renew.ts'] });
+  expect([notes[0].reasons, selected[0].role]).toEqual([['cited at src/loans/renew.ts:3'], 'note']);
+  await expect(api.contextForTask({ task: 'holds', files: ['../a.ts'] })).rejects.toMatchObject({
+    code: 'LORE_E_INVALID_ARGUMENT',
   });
 });
