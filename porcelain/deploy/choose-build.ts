@@ -1,5 +1,5 @@
 import { LoreError } from '../../objects/errors.ts';
-import { type Link, shortBuildId } from '../../objects/link.ts';
+import { type Link, shortBuildId, withoutBuildPrefix } from '../../objects/link.ts';
 import type { ObjectReader } from '../../objects/reader.ts';
 import { withCandidate } from '../../plumbing/candidate.ts';
 import type { Context } from '../../plumbing/command/context.ts';
@@ -40,6 +40,11 @@ export async function storedBuildToDeploy(context: Context, choice: BuildChoice)
     `Warning: the sources ${sourceState === 'dirty' ? 'differ from' : 'cannot be compared with'} ${shortBuildId(build)}.`,
   );
   return build;
+}
+
+export function isPinned(context: Context, buildId: string): boolean {
+  const { active, pinned } = context.repository().store.refs();
+  return pinned && active === withoutBuildPrefix(buildId);
 }
 
 export function supplyOf(context: Context, objects?: ObjectReader): Supply {

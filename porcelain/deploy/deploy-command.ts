@@ -3,6 +3,7 @@ import { shortBuildId } from '../../objects/link.ts';
 import { BUILD_FLAG, defineCommand, YES_FLAG } from '../../plumbing/command/command.ts';
 import { invalidArgument } from '../../plumbing/command/input.ts';
 import { columns, counted, formatBytes } from '../../plumbing/command/wording.ts';
+import { isPinned } from './choose-build.ts';
 import { deploy } from './deploy.ts';
 import { withTarget } from './open-target.ts';
 import { planOnTarget } from './plan-on-target.ts';
@@ -72,7 +73,8 @@ export default defineCommand({
       skipTests: input.has('skip-tests'),
       repair: resumed?.repair ?? input.has('repair'),
       allowedLosses: [...input.list('allow-capability-loss'), ...(resumed?.capabilitiesLost ?? [])],
-      send: { signal: context.signal, includeTranscripts: input.has('include-transcripts') },
+      // A receipt is written only once its build has been cleared to leave.
+      send: { signal: context.signal, includeTranscripts: input.has('include-transcripts') || resumed !== undefined },
       resumed,
     };
     if (input.has('dry-run')) return planOnTarget(context, name, options);
@@ -84,11 +86,13 @@ export default defineCommand({
         previousBuildId === buildId
           ? ' (active already)'
           : previousBuildId && `, in place of ${shortBuildId(previousBuildId)}`;
+      const pinned = isPinned(context, buildId);
       return {
-        json: { ...receipt, plan },
+        json: { ...receipt, pinned, plan },
         human: [
           ...columns([
             ['Deployed', `${context.style.bold(shortBuildId(buildId))} to ${record.name}${replaced ?? ''}`],
+            ...(pinned ? [['Pinned', 'yes, so changes to the sources were left out; `lore build` ends the pin']] : []),
             ...receiptRows(receipt),
             ['Receipt', receiptPath],
           ]),

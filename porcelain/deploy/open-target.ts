@@ -7,7 +7,7 @@ import { readVariable } from '../../plumbing/environment.ts';
 import { ApiClient, type ClientOptions } from '../../targets/cloudflare/api/client.ts';
 import { type Target, targetAt } from '../../targets/cloudflare/deploy/target.ts';
 import type { LocalAccount } from '../../targets/cloudflare/local-mode/local-account.ts';
-import { Wrangler } from '../../targets/cloudflare/wrangler.ts';
+import { HEADER_VALUE, Wrangler } from '../../targets/cloudflare/wrangler.ts';
 import { findTarget, folderOfTarget, isSafeUrl, type TargetRecord } from './target-file.ts';
 
 const CLOUDFLARE_API = 'https://api.cloudflare.com/client/v4';
@@ -19,7 +19,7 @@ type Whereabouts = Pick<TargetRecord, 'name' | 'local' | 'plan'>;
 /** The value of a variable that goes into a header. It is never shown. */
 function secretIn({ env }: Context, name: string): string | undefined {
   const value = env[name]?.trim();
-  if (!value || /^[!-~]+$/.test(value)) return value || undefined;
+  if (!value || HEADER_VALUE.test(value)) return value || undefined;
   throw invalidArgument(`${name} holds characters that no token has.`, 'Set it to the token alone.');
 }
 

@@ -6,7 +6,7 @@ import { clearToSend, type SendOptions } from '../../plumbing/exchange/outgoing.
 import { planDeploy } from '../../targets/cloudflare/deploy/plan.ts';
 import { readState } from '../../targets/cloudflare/deploy/state.ts';
 import { workerScript } from '../../targets/cloudflare/worker-script.ts';
-import { type BuildChoice, storedBuildToDeploy, withBuildToDeploy } from './choose-build.ts';
+import { type BuildChoice, isPinned, storedBuildToDeploy, withBuildToDeploy } from './choose-build.ts';
 import { withTarget } from './open-target.ts';
 import { renderDeployPlan } from './render-plan.ts';
 
@@ -32,7 +32,7 @@ export function planOnTarget(context: Context, name: string | undefined, options
     const deployable = losses.length === 0 && summary.breaches.length === 0;
     const changed = summary.buildId !== summary.previousBuildId;
     return {
-      json: { target: record.name, changed, deployable, ...summary },
+      json: { target: record.name, changed, deployable, pinned: isPinned(context, summary.buildId), ...summary },
       human: [
         ...renderDeployPlan(context.style, record, summary),
         ...losses.map((capability) => `Deploying needs --allow-capability-loss ${capability}.`),

@@ -13,6 +13,9 @@ export const describeTarget = ({
 }: Pick<TargetRecord, 'name' | 'local' | 'accountId' | 'plan'>) =>
   `${name} (${local ? "wrangler's local mode" : `account ${accountId}`}, ${plan} plan)`;
 
+export const describeServed = (pastBuilds: boolean): string =>
+  pastBuilds ? 'the active build and those before it' : 'the active build only';
+
 function projectionLines({ projection }: PlanSummary): string[] {
   const { slot, added, changed, removed, reused, passages, tableRows } = projection;
   if (slot === 'held') return ['= a slot holds this build already'];

@@ -13,7 +13,7 @@ import { workerScript } from '../../targets/cloudflare/worker-script.ts';
 import { block } from '../history/render-diff.ts';
 import { withTarget } from './open-target.ts';
 import { Receipts } from './receipts.ts';
-import { describeTarget } from './render-plan.ts';
+import { describeServed, describeTarget } from './render-plan.ts';
 
 const named = (id: string | undefined): string | null => (id ? buildIdOf(buildLink(id)) : null);
 
@@ -63,6 +63,7 @@ export function statusOnTarget(
       endpointFault: active ? await ask(target.endpoint, '/health').then(() => null, messageOf) : null,
       workerIsCurrent: state.worker === digestOf(workerScript()),
       capabilities: TARGET_CAPABILITIES,
+      pastBuilds: state.pastBuilds,
       databaseBytes: target.database.sizeBytes,
       busyWith: state.lease?.holder.split('.')[0] ?? null,
       unfinishedDeploy: latest && latest.state !== 'active' ? latest.id : null,
@@ -74,6 +75,7 @@ export function statusOnTarget(
       active && ['Sources', SOURCES[status.sourceState]],
       ['Endpoint', status.endpoint + (status.endpointFault ? `; ${style.red(status.endpointFault)}` : '')],
       record.local && ['', `it answers while \`lore target serve ${record.name}\` runs`],
+      ['Serves', describeServed(state.pastBuilds)],
       ['Database', formatBytes(status.databaseBytes)],
       !status.workerIsCurrent && ['Worker', 'is of another version of Lorepack; the next deploy replaces it'],
       status.busyWith && ['Busy', `with ${status.busyWith}`],

@@ -14,7 +14,7 @@ import { workerScript } from '../../targets/cloudflare/worker-script.ts';
 import { WRANGLER_VERSION, Wrangler } from '../../targets/cloudflare/wrangler.ts';
 import { apiTokenOf, withApi } from './open-target.ts';
 import { RECORD_FORMAT } from './records.ts';
-import { describeTarget } from './render-plan.ts';
+import { describeServed, describeTarget } from './render-plan.ts';
 import {
   ACCOUNT_ID,
   isSafeUrl,
@@ -59,6 +59,13 @@ function resourceNames(input: Input<(typeof RESOURCES)[number]>, project: string
   return { worker, database, bucket };
 }
 
+/** Nothing if the target is to stay as it is. */
+function pastBuildsWanted(input: Input<'past-builds' | 'no-past-builds'>): boolean | undefined {
+  const [on, off] = [input.has('past-builds'), input.has('no-past-builds')];
+  if (on && off) throw invalidArgument('--past-builds and --no-past-builds exclude each other.', 'Give one of them.');
+  return on || off ? on : undefined;
+}
+
 /** With an API token, wrangler is needed only for local mode. */
 async function prepareWrangler(context: Context, { local, yes }: { local: boolean; yes: boolean }): Promise<void> {
   if (!local && apiTokenOf(context)) return;
@@ -77,8 +84,9 @@ async function prepareWrangler(context: Context, { local, yes }: { local: boolea
 async function chooseAccount(client: ApiClient, given: string | undefined): Promise<string> {
   if (given !== undefined) {
     if (ACCOUNT_ID.test(given)) return given;
+    // It is not quoted, since it may be a token in the wrong variable.
     throw invalidArgument(
-      `"${given}" is not an account ID.`,
+      'The value of --account or CLOUDFLARE_ACCOUNT_ID is not an account ID.',
       'Give the 32 hex digits that the Cloudflare dashboard shows.',
     );
   }
@@ -121,6 +129,8 @@ export default defineCommand({
     database: { value: 'name', help: 'The D1 database (default: lore-<project>)' },
     bucket: { value: 'name', help: 'The R2 bucket (default: lore-<project>)' },
     url: { value: 'url', help: 'Your own route to the Worker, instead of workers.dev' },
+    'past-builds': { help: 'Also serve builds that were active before' },
+    'no-past-builds': { help: 'Serve only the active build again' },
     yes: YES_FLAG,
   },
   examples: [
@@ -144,7 +154,8 @@ export default defineCommand({
       );
     }
     if (givenUrl !== undefined && !isSafeUrl(givenUrl))
-      throw invalidArgument(`${givenUrl} is not an https URL without a query.`, 'Correct --url.');
+      throw invalidArgument('--url takes an https URL with no user, password or query.', 'Correct it.');
+    const wantsPastBuilds = pastBuildsWanted(input);
     const repository = context.repository();
     const known = readTarget(repository.root, name);
     const local = input.has('local');
@@ -175,14 +186,22 @@ export default defineCommand({
       if (!yes) await context.confirm('Go ahead?');
 
       const onSubdomain = new URL(url).hostname.endsWith('.workers.dev');
-      const { resources, token } = await provision(client, survey, { project, script: workerScript(), onSubdomain });
+      const settings = { project, script: workerScript(), onSubdomain, pastBuilds: wantsPastBuilds };
+      const { resources, token, pastBuilds } = await provision(client, survey, settings);
       const record: TargetRecord = { name, format: RECORD_FORMAT, kind: KIND, local, plan, ...resources, url };
       writeTarget(repository.root, record);
       return {
-        json: { ...record, endpoint: `${url}/mcp`, capabilities: TARGET_CAPABILITIES, token: token ?? null },
+        json: {
+          ...record,
+          endpoint: `${url}/mcp`,
+          capabilities: TARGET_CAPABILITIES,
+          pastBuilds,
+          token: token ?? null,
+        },
         human: [
           ...columns([
             ['Endpoint', `${url}/mcp`],
+            ['Serves', describeServed(pastBuilds)],
             ['Token', token ?? `unchanged; \`lore target rotate-token ${name}\` makes a new one`],
           ]),
           ...(token ? ['Keep the token now: only its hash is stored.'] : []),

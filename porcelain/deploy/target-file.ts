@@ -20,7 +20,7 @@ export const TARGET_NAME = /^(?!deploy-)[a-z0-9][a-z0-9-]{0,29}$/;
 /** Tokens are sent to it, so it must be encrypted or on this machine. */
 export function isSafeUrl(text: string): boolean {
   const url = URL.parse(text);
-  if (!url || url.username || url.search || url.hash) return false;
+  if (!url || url.username || url.password || url.search || url.hash) return false;
   return url.protocol === 'https:' || (url.protocol === 'http:' && isLoopbackName(url.hostname));
 }
 

@@ -14,6 +14,7 @@ import { freshnessOf } from '../../plumbing/freshness.ts';
 import type { Repository } from '../../plumbing/repository.ts';
 import { checkWhole } from '../../plumbing/wholeness.ts';
 import { checkClients } from '../connect/client-check.ts';
+import { checkTargets } from '../deploy/check-targets.ts';
 import { checkSemantic } from '../semantic/check-semantic.ts';
 import type { Check, CheckContext, Finding } from './check.ts';
 import { checkPort, checkWatcher } from './serving-checks.ts';
@@ -102,6 +103,7 @@ export const CHECKS: Check[] = [
   { name: 'disk', run: checkDisk },
   { name: 'store', run: checkStore },
   { name: 'semantic', run: checkSemantic },
+  { name: 'targets', workstation: true, run: checkTargets },
   { name: 'clients', workstation: true, run: checkClients },
   { name: 'port', workstation: true, run: checkPort },
   { name: 'watcher', workstation: true, run: checkWatcher },

@@ -48,12 +48,13 @@ export class ServedBuilds {
 
   /** A build that is withheld fails just as one that never existed. */
   async resolve(revision: string): Promise<Link<'build'>> {
-    const [id, ...others] = candidates(revision, await this.history());
+    const history = await this.history();
+    const [id, ...others] = candidates(revision, history);
     if (id === undefined) {
       throw new LoreError(
         'LORE_E_UNKNOWN_REVISION',
         `No build that is served here is named ${revision}.`,
-        this.#pastBuilds
+        history.builds.length > 1
           ? 'Name one that was once active, by its ID, its tag or active~N. The build description lists them.'
           : 'This server serves only its active build, so name none.',
       );

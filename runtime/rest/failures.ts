@@ -8,6 +8,7 @@ const STATUS_BY_CODE: Partial<Record<ErrorCode, number>> = {
   LORE_E_LIMIT_EXCEEDED: 422,
   LORE_E_NO_BUILD: 503,
   LORE_E_LOCK_HELD: 503,
+  LORE_E_REMOTE: 503,
 };
 
 const statusOf = (error: LoreError): number =>

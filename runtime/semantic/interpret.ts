@@ -32,7 +32,7 @@ export async function interpret(
   text: string,
   asked: SearchMode | undefined,
 ): Promise<{ meaning?: Meaning; notice?: Notice }> {
-  const mode = asked ?? (profile && compare ? 'hybrid' : 'lexical');
+  const mode = asked ?? (profile ? 'hybrid' : 'lexical');
   if (mode === 'lexical') return {};
   if (!compare) return fallback('This target has no semantic search.');
   if (!profile) return fallback('This build has no semantic search. Run `lore enhance semantic` to add it.');

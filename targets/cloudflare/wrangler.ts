@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import spawn from 'cross-spawn';
 import * as z from 'zod/mini';
-import { messageOf } from '../../objects/errors.ts';
+import { LoreError, messageOf } from '../../objects/errors.ts';
 import { installPackage } from '../local/install-package.ts';
 import { userCacheFolder } from '../local/slot-folder.ts';
 
@@ -11,7 +11,20 @@ export const WRANGLER_VERSION = '4.173.1';
 
 type Environment = Readonly<Record<string, string | undefined>>;
 
-const loginSchema = z.union([z.object({ token: z.string() }), z.object({ key: z.string(), email: z.string() })]);
+/** What a header can carry. An error about anything else would quote it. */
+export const HEADER_VALUE = /^[!-~]+$/;
+
+const headerValue = z.string().check(z.regex(HEADER_VALUE));
+const loginSchema = z.union([z.object({ token: headerValue }), z.object({ key: headerValue, email: headerValue })]);
+
+/** `output` holds a secret, so no error may quote it. Wrangler may print notices around its JSON. */
+function loginIn(output: string): z.infer<typeof loginSchema> {
+  try {
+    return loginSchema.parse(JSON.parse(output.slice(output.indexOf('{'), output.lastIndexOf('}') + 1)));
+  } catch {
+    throw new LoreError('LORE_E_ENVIRONMENT', "Wrangler's login cannot be read.", 'Set CLOUDFLARE_API_TOKEN instead.');
+  }
+}
 
 interface RunOptions {
   cwd: string;
@@ -75,7 +88,7 @@ export class Wrangler {
   async credentials(): Promise<Record<string, string> | undefined> {
     const { succeeded, stdout } = await this.#run(['auth', 'token', '--json']);
     if (!succeeded) return undefined;
-    const login = loginSchema.parse(JSON.parse(stdout.slice(stdout.indexOf('{'))));
+    const login = loginIn(stdout);
     return 'token' in login
       ? { authorization: `Bearer ${login.token}` }
       : { 'x-auth-key': login.key, 'x-auth-email': login.email };

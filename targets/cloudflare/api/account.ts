@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
-import { type ApiClient, type Call, ifFound } from './client.ts';
+import { ifFound } from './api-error.ts';
+import type { ApiClient, Call } from './client.ts';
 
 /** The Worker is written against the behaviour of workerd on this date. */
 export const COMPATIBILITY_DATE = '2026-12-01';

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
-import { type ApiClient, ifFound } from './client.ts';
+import { ifFound } from './api-error.ts';
+import type { ApiClient } from './client.ts';
 
 const listedSchema = z.object({ key: z.string(), size: z.union([z.number(), z.string()]) });
 
@@ -18,7 +19,7 @@ export class RemoteBucket {
   }
 
   async put(key: string, bytes: Uint8Array): Promise<void> {
-    await this.#client.call({ method: 'PUT', path: this.#pathOf(key), body: bytes }, z.unknown());
+    await this.#client.send({ method: 'PUT', path: this.#pathOf(key), body: bytes });
   }
 
   get(key: string): Promise<Uint8Array | undefined> {
@@ -26,7 +27,7 @@ export class RemoteBucket {
   }
 
   async delete(key: string): Promise<void> {
-    await ifFound(this.#client.call({ method: 'DELETE', path: this.#pathOf(key) }, z.unknown()));
+    await ifFound(this.#client.send({ method: 'DELETE', path: this.#pathOf(key) }));
   }
 
   /** Sizes by key. */

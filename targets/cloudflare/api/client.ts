@@ -1,7 +1,9 @@
 import { setTimeout } from 'node:timers/promises';
 import * as z from 'zod/mini';
-import { LoreError, messageOf } from '../../../objects/errors.ts';
+import { messageOf } from '../../../objects/errors.ts';
 import { LIMITS } from '../limits.ts';
+import { d1FaultIn } from '../storage/d1-faults.ts';
+import { ApiError, type Refusal } from './api-error.ts';
 
 export interface Clock {
   now(): number;
@@ -37,7 +39,9 @@ const envelopeSchema = z.object({
   success: z.boolean(),
   errors: z.nullish(z.array(z.object({ code: z.optional(z.number()), message: z.string() }))),
   result: z.optional(z.unknown()),
-  result_info: z.nullish(z.object({ cursor: z.nullish(z.string()) })),
+  result_info: z.nullish(
+    z.object({ cursor: z.nullish(z.string()), is_truncated: z.nullish(z.boolean()), per_page: z.nullish(z.number()) }),
+  ),
 });
 type Envelope = z.infer<typeof envelopeSchema>;
 
@@ -49,32 +53,6 @@ const LAST_WORD_TIMEOUT_MS = 3000;
 const CALLS_PER_WINDOW = LIMITS.apiCalls - 100;
 /** The most that every list accepts. */
 const PAGE_SIZE = 50;
-/** D1 reports these passing faults as it reports a bad query. */
-const PASSING_FAULT = /overloaded|network connection lost|reset because|object to be reset|transient/i;
-
-/** Cloudflare did not do what was asked. `status` is 0 when no reply came. */
-export class ApiError extends LoreError {
-  readonly status: number;
-
-  constructor(call: Call, status: number, reason: string) {
-    const remediation =
-      status === 401 || status === 403
-        ? 'Log in again, or give CLOUDFLARE_API_TOKEN edit rights on Workers Scripts, D1 and Workers R2 Storage.'
-        : status === 404
-          ? 'Run `lore target add cloudflare` to make what is missing.'
-          : 'Check the network and the status of Cloudflare, then try again.';
-    const outcome = status === 0 ? 'did not answer' : `answered ${status} to`;
-    super('LORE_E_REMOTE', `Cloudflare ${outcome} ${call.method} ${call.path}: ${reason}.`, remediation);
-    this.status = status;
-  }
-}
-
-/** Gives `undefined` where Cloudflare answers 404. */
-export const ifFound = <Result>(pending: Promise<Result>): Promise<Result | undefined> =>
-  pending.catch((error: unknown) => {
-    if (error instanceof ApiError && error.status === 404) return undefined;
-    throw error;
-  });
 
 function envelopeIn(bytes: Uint8Array): Envelope | undefined {
   try {
@@ -85,10 +63,24 @@ function envelopeIn(bytes: Uint8Array): Envelope | undefined {
 }
 
 const reasonIn = (envelope: Envelope | undefined): string =>
-  envelope?.errors?.map(({ code, message }) => (code ? `${message} (code ${code})` : message)).join('; ') ||
-  (envelope ? 'it gave no reason' : 'the reply is not that of the API');
+  envelope?.errors
+    ?.map(({ code, message }) => message.replace(/\.$/, '') + (code ? ` (code ${code})` : ''))
+    .join('; ') || (envelope ? 'it gave no reason' : 'the reply is not that of the API');
 
-type Outcome<Value> = { value: Value } | { status: number; reason: string; isPassing: boolean; waitMs?: number };
+/** A proxy may quote the request in its refusal, and the reason goes into messages and receipts. */
+const withoutSecrets = (reason: string, credentials: Record<string, string>): string =>
+  Object.values(credentials).reduce(
+    (text, value) => text.replaceAll(value.replace(/^Bearer /, ''), '[hidden]'),
+    reason,
+  );
+
+/** Past the rate limit every call is refused for a whole window, so the waits after a 429 grow to span one. */
+function backOffMs(status: number, attempt: number): number {
+  const growth = status === 429 ? 5 : 2;
+  return Math.min(FIRST_BACK_OFF_MS * growth ** (attempt - 1) * (1 + Math.random() / 2), LIMITS.apiWindowMs);
+}
+
+type Outcome<Value> = { value: Value } | (Refusal & { isPassing: boolean; waitMs?: number });
 
 /** Calls the REST API within its rate limit. It repeats calls that may have taken effect, so send only what is safe to. */
 export class ApiClient {
@@ -107,6 +99,11 @@ export class ApiClient {
     return this.#checked(call, schema, (await this.#envelope(call)).result);
   }
 
+  /** For a call whose result is not needed. R2's routes for objects need not wrap their reply. */
+  async send(call: Call): Promise<void> {
+    await this.#persist(call, (bytes) => (bytes.length === 0 || envelopeIn(bytes)?.success ? true : undefined));
+  }
+
   download(path: string): Promise<Uint8Array> {
     return this.#persist({ method: 'GET', path }, (bytes) => bytes);
   }
@@ -116,9 +113,10 @@ export class ApiClient {
     const items: z.output<Item>[] = [];
     for (let page = 1; ; page++) {
       const call: Call = { method: 'GET', path, query: { ...query, page: String(page), per_page: String(PAGE_SIZE) } };
-      const found = await this.call(call, z.array(item));
+      const { result, result_info: info } = await this.#envelope(call);
+      const found = this.#checked(call, z.array(item), result);
       items.push(...found);
-      if (found.length < PAGE_SIZE) return items;
+      if (found.length < (info?.per_page || PAGE_SIZE)) return items;
     }
   }
 
@@ -128,16 +126,17 @@ export class ApiClient {
     let cursor: string | null | undefined;
     do {
       const call: Call = { method: 'GET', path, query: { ...query, per_page: '1000', ...(cursor && { cursor }) } };
-      const envelope = await this.#envelope(call);
-      items.push(...this.#checked(call, z.array(item), envelope.result));
-      cursor = envelope.result_info?.cursor;
+      const { result, result_info: info } = await this.#envelope(call);
+      items.push(...this.#checked(call, z.array(item), result));
+      cursor = info?.is_truncated === false ? undefined : info?.cursor;
     } while (cursor);
     return items;
   }
 
   #checked<Schema extends z.ZodMiniType>(call: Call, schema: Schema, result: unknown): z.output<Schema> {
     const checked = schema.safeParse(result);
-    if (!checked.success) throw new ApiError(call, 200, 'the result does not have the documented shape');
+    if (!checked.success)
+      throw new ApiError(call, { status: 200, reason: 'the result does not have the documented shape' });
     return checked.data;
   }
 
@@ -152,13 +151,14 @@ export class ApiClient {
     for (let attempt = 1; ; attempt++) {
       const outcome = await this.#attempt(call, accept);
       if ('value' in outcome) return outcome.value;
-      const { status, reason, isPassing, waitMs } = outcome;
+      const { status, isPassing, waitMs } = outcome;
+      const reason = withoutSecrets(outcome.reason, (await this.#credentials) ?? {});
       const mayHaveExpired = (status === 401 || status === 403) && attempt === 1;
       if (call.isLastWord || attempt === ATTEMPTS || !(isPassing || mayHaveExpired)) {
-        throw new ApiError(call, status, reason);
+        throw new ApiError(call, { ...outcome, reason });
       }
       if (mayHaveExpired) this.#credentials = undefined;
-      else await this.#wait(reason, waitMs ?? FIRST_BACK_OFF_MS * 2 ** (attempt - 1) * (1 + Math.random() / 2));
+      else await this.#wait(reason, waitMs ?? backOffMs(status, attempt));
     }
   }
 
@@ -181,10 +181,12 @@ export class ApiClient {
     if (value !== undefined) return { value };
 
     const { status } = response;
-    const reason = reasonIn(envelopeIn(bytes));
+    const envelope = envelopeIn(bytes);
+    const [reason, codes] = [reasonIn(envelope), envelope?.errors?.flatMap(({ code }) => code ?? [])];
     const askedMs = Math.min(Number(response.headers.get('retry-after')) * 1000, LIMITS.apiWindowMs);
-    const isPassing = status === 429 || status >= 500 || PASSING_FAULT.test(reason);
-    return { status, reason, isPassing, ...(askedMs > 0 && { waitMs: askedMs }) };
+    const fault = d1FaultIn(reason);
+    const isPassing = fault !== 'allowance' && (status === 429 || status >= 500 || fault === 'passing');
+    return { status, reason, codes, isPassing, ...(askedMs > 0 && { waitMs: askedMs }) };
   }
 
   async #request({ method, path, query = {}, json, body }: Call, signal: AbortSignal): Promise<Request> {

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import type { Sql, SqlRow, Statement } from '../../../runtime/projection/sql.ts';
-import { type ApiClient, ApiError, type Call } from './client.ts';
+import { ApiError } from './api-error.ts';
+import type { ApiClient, Call } from './client.ts';
 
 const resultsSchema = z.array(
   z.object({
@@ -60,7 +61,7 @@ export class RemoteDatabase implements Sql {
     };
     const results = await this.#client.call(call, resultsSchema);
     if (results.length !== statements.length || results.some(({ success }) => success === false)) {
-      throw new ApiError(call, 200, 'not every statement succeeded');
+      throw new ApiError(call, { status: 200, reason: 'not every statement succeeded' });
     }
     for (const { meta } of results) {
       this.rowsWritten += meta?.rows_written ?? 0;

@@ -1,6 +1,6 @@
 import { hasCode, LoreError } from '../../../objects/errors.ts';
 import { SlotMoved } from '../../../runtime/projection/rows.ts';
-import { ApiError } from '../api/client.ts';
+import { ApiError } from '../api/api-error.ts';
 import { type Activated, activate, confirm } from './activate.ts';
 import { Lease, targetMoved } from './lease.ts';
 import { uploadPacks } from './packs.ts';

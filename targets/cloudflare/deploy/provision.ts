@@ -1,6 +1,7 @@
-import { LoreError } from '../../../objects/errors.ts';
+import { LoreError, messageOf } from '../../../objects/errors.ts';
 import { Account, type Resources } from '../api/account.ts';
-import { type ApiClient, ifFound } from '../api/client.ts';
+import { ifFound } from '../api/api-error.ts';
+import type { ApiClient } from '../api/client.ts';
 import { RemoteDatabase } from '../api/database.ts';
 import { CONTROL_TABLES, refuseNewerTarget, TARGET_FORMAT } from '../storage/schema.ts';
 import { digestOf } from './plan.ts';
@@ -67,12 +68,29 @@ async function checkCapabilities(database: RemoteDatabase): Promise<void> {
   await database.run([{ sql: probe }, { sql: 'DROP TABLE lore_probe' }, { sql: "SELECT '[1]' ->> 0" }]);
 }
 
+/** The column is added when it is first needed, and SQLite has no `IF NOT EXISTS` for that. */
+async function setPastBuilds(database: RemoteDatabase, isServed: boolean): Promise<void> {
+  await database.run([{ sql: 'ALTER TABLE lore_target ADD COLUMN past_builds INTEGER' }]).catch((error: unknown) => {
+    if (!messageOf(error).includes('duplicate column name')) throw error;
+  });
+  await database.run([{ sql: `UPDATE lore_target SET past_builds = ${Number(isServed)}` }]);
+}
+
+export interface Settings {
+  project: string;
+  script: string;
+  onSubdomain: boolean;
+  /** Without it, the target keeps its setting. */
+  pastBuilds?: boolean | undefined;
+}
+
 /** Makes what is missing, and is safe to run again. A token is issued last, and only if the target has none. */
 export async function provision(
   client: ApiClient,
   survey: Survey,
-  { project, script, onSubdomain }: { project: string; script: string; onSubdomain: boolean },
-): Promise<{ resources: Resources; token: string | undefined }> {
+  settings: Settings,
+): Promise<{ resources: Resources; token: string | undefined; pastBuilds: boolean }> {
+  const { project, script, onSubdomain } = settings;
   const { names } = survey;
   const account = new Account(client, names.accountId);
   const resources = { ...names, databaseId: survey.databaseId ?? (await account.createDatabase(names.database)) };
@@ -93,7 +111,9 @@ export async function provision(
     await database.run([{ sql: 'UPDATE lore_target SET worker = ?', params: [digestOf(script)] }]);
   }
   if (onSubdomain) await account.publishOnSubdomain(names.worker);
-  return { resources, token: state.hasToken ? undefined : await issueToken(database) };
+  const { pastBuilds = state.pastBuilds } = settings;
+  if (pastBuilds !== state.pastBuilds) await setPastBuilds(database, pastBuilds);
+  return { resources, pastBuilds, token: state.hasToken ? undefined : await issueToken(database) };
 }
 
 /** Deletes the Worker and all that Lorepack stored. A database or bucket that holds anything else stays. */

@@ -7,7 +7,7 @@ import { locate, objectsInPack, type Pack, PackBuilder, type PackIndex, sizeOfPa
 import { damagedTarget } from '../storage/packed-objects.ts';
 import { slotPrefix } from '../storage/schema.ts';
 import { Lease } from './lease.ts';
-import { type LocalCopies, supplyFromTarget, uploadPacks, walkChildrenFirst } from './packs.ts';
+import { checkPacksStored, type LocalCopies, supplyFromTarget, uploadPacks, walkChildrenFirst } from './packs.ts';
 import { resolveOnTarget } from './revisions.ts';
 import { dropOtherSlots } from './slots.ts';
 import { readState, type Slot, type TargetState } from './state.ts';
@@ -144,6 +144,7 @@ function forget({ state, dropped, keptSlots, keptPacks, newPacks, isPurge }: Pru
 export async function applyPrune(target: Target, plan: PrunePlan, watch: Watch = {}): Promise<void> {
   await Lease.hold(target.database, plan.state, `prune-${crypto.randomUUID().slice(0, 8)}`, async (lease) => {
     await uploadPacks(target, lease, plan.newPacks, false, watch);
+    if (plan.newPacks.length > 0) await checkPacksStored(target, plan.newPacks);
     await lease.write(forget(plan));
     await lease.release();
   });

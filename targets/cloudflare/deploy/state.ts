@@ -28,6 +28,8 @@ export interface TargetState {
   /** The digest of the Worker's script. */
   worker: string | null;
   hasToken: boolean;
+  /** Whether the Worker serves the whole stack. */
+  pastBuilds: boolean;
   slots: Slot[];
   /** Those that passed verification, the latest first. */
   builds: { id: string; verifiedAt: string }[];
@@ -73,6 +75,7 @@ export async function readState(database: Sql, { withPacks = false } = {}) {
     rowsWrittenToday: numberIn(row, 'written_today'),
     worker: optionalTextIn(row, 'worker'),
     hasToken: row.token_hash !== null,
+    pastBuilds: row.past_builds === 1,
     slots,
     builds: builds.map((build) => ({ id: textIn(build, 'id'), verifiedAt: textIn(build, 'verified_at') })),
     tables: tables.map((table) => ({ name: textIn(table, 'name'), type: textIn(table, 'type') })),

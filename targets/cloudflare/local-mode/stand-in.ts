@@ -69,7 +69,8 @@ function databaseRoutes({ platform, tier = 'paid', now = Date.now }: StandInOpti
   function checkAllowance(): void {
     const day = Math.floor(now() / 86_400_000);
     if (day !== usage.day) Object.assign(usage, { day, rows: 0 });
-    if (usage.rows > TIER_LIMITS[tier].dailyRows) throw new Error('The daily limit of rows written is exceeded');
+    if (usage.rows > TIER_LIMITS[tier].dailyRows)
+      throw new Error("Your account has exceeded D1's free tier daily row write limit");
     if (usage.bytes > TIER_LIMITS[tier].databaseBytes) throw new Error('Exceeded maximum DB size');
   }
   return new Hono()

@@ -1,5 +1,6 @@
-import { messageOf } from '../../../objects/errors.ts';
+import { LoreError, messageOf } from '../../../objects/errors.ts';
 import { type GuardedQuery, type QueryEngine, sqlFailed, takeRows } from '../../../runtime/tables/sql/engine.ts';
+import { d1FaultIn } from './d1-faults.ts';
 
 export type RawQuery = (sql: string) => Promise<{ columns: string[]; rows: unknown[][] }>;
 
@@ -46,6 +47,10 @@ export const d1Engine = (raw: RawQuery): QueryEngine => ({
       const { rows } = await raw(bounded(query, columns.length));
       return takeRows(withoutNumbering(columns), rows, query);
     } catch (error) {
+      if (d1FaultIn(messageOf(error)) === 'overrun') {
+        const remediation = 'Filter earlier, or join fewer rows.';
+        throw new LoreError('LORE_E_SQL_TIMEOUT', 'The query took more time or memory than D1 allows.', remediation);
+      }
       const reason = /(?:D1_ERROR|\/raw): (.*?)(?: at offset \d+)?: SQLITE_/s.exec(messageOf(error))?.[1];
       throw reason === undefined ? error : sqlFailed(reason);
     }

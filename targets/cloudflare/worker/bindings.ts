@@ -1,4 +1,6 @@
+import { LoreError, messageOf } from '../../../objects/errors.ts';
 import type { Sql, SqlRow, SqlValue } from '../../../runtime/projection/sql.ts';
+import { D1_REMEDIES, d1FaultIn } from '../storage/d1-faults.ts';
 import type { RawQuery } from '../storage/query-engine.ts';
 
 /** As much of Cloudflare's bindings as the Worker uses. It never writes. */
@@ -25,10 +27,17 @@ export interface Bindings {
   LORE_BUCKET: R2Bucket;
 }
 
+/** A client can act on D1's own faults, so it is told them. */
+function explain(error: unknown): never {
+  const reason = messageOf(error).replace(/^D1_ERROR: /, '');
+  const fault = d1FaultIn(reason);
+  throw fault ? new LoreError('LORE_E_REMOTE', `The database did not answer. ${reason}`, D1_REMEDIES[fault]) : error;
+}
+
 export const rawOver =
   (database: D1Database): RawQuery =>
   async (sql) => {
-    const [columns, ...rows] = await database.prepare(sql).raw({ columnNames: true });
+    const [columns, ...rows] = await database.prepare(sql).raw({ columnNames: true }).catch(explain);
     return { columns, rows };
   };
 
@@ -36,9 +45,7 @@ export const rawOver =
 export const sqlOver = (database: D1Database): Sql => ({
   async read(statements) {
     if (statements.length === 0) return [];
-    const results = await database.batch(
-      statements.map(({ sql, params = [] }) => database.prepare(sql).bind(...params)),
-    );
-    return results.map((result) => result.results);
+    const bound = statements.map(({ sql, params = [] }) => database.prepare(sql).bind(...params));
+    return (await database.batch(bound).catch(explain)).map((result) => result.results);
   },
 });

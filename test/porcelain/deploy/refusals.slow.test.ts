@@ -2,6 +2,8 @@ import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { buildIdOf, buildLink } from '../../../objects/link.ts';
 import { Repository } from '../../../plumbing/repository.ts';
+import { WRANGLER_VERSION } from '../../../targets/cloudflare/wrangler.ts';
+import { scratchFolder, writeFiles } from '../../support/cli.ts';
 import { EDIT, setUp } from './project-with-target.ts';
 
 test.each(['SIGINT', 'SIGKILL'])(
@@ -46,8 +48,9 @@ test('keeps to a pinned build, and stops at failing tests and at a lost capabili
   project.write(EDIT);
   project.lore('build');
   project.lore('rollback');
-  const { stderr } = await project.start(['deploy', '--yes']).ended;
-  expect([stderr.includes('pinned'), await served()]).toEqual([true, buildId]);
+  const { stdout, stderr } = await project.start(['deploy', '--yes']).ended;
+  expect([stderr.includes('pinned'), stdout.includes('Pinned'), await served()]).toEqual([true, true, buildId]);
+  expect(await project.json('deploy', '--dry-run')).toMatchObject({ buildId, pinned: true });
 
   project.lore('build');
   project.write({
@@ -71,6 +74,61 @@ test('keeps to a pinned build, and stops at failing tests and at a lost capabili
     state: 'active',
     capabilitiesLost: ['semantic-search'],
   });
+});
+
+test('a failed deploy is noticed by doctor, and resumes without a second consent to transcripts', async () => {
+  const { account, project } = await setUp();
+  const turn = { type: 'user', uuid: 'u', sessionId: 's', message: { role: 'user', content: 'How do refunds work?' } };
+  project.write({
+    'lore.yaml': 'version: 1\nname: test\nsources: [{ kind: transcripts, root: talks }]\n',
+    'talks/a.jsonl': `${JSON.stringify(turn)}\n`,
+  });
+  const finding = async () => (await project.json('doctor')).checks.find(({ name }) => name === 'targets');
+  expect((await project.json('deploy', '--yes')).code).toBe('LORE_E_HOLDS_TRANSCRIPTS');
+  account.intercept = (request, send) => (request.method === 'PUT' ? new Response('', { status: 400 }) : send(request));
+  expect((await project.json('deploy', '--yes', '--include-transcripts')).code).toBe('LORE_E_REMOTE');
+  expect(await finding()).toMatchObject({ status: 'warn', remediation: expect.stringContaining('--resume') });
+  account.intercept = (request, send) => send(request);
+  expect((await project.json('deploy', '--resume')).state).toBe('active');
+  expect((await finding()).status).toBe('ok');
+
+  expect((await project.json('target', 'add', 'cloudflare', '--past-builds', '--yes')).pastBuilds).toBe(true);
+  expect((await project.json('target', 'status')).pastBuilds).toBe(true);
+});
+
+test('no token reaches the output or a stored file', async () => {
+  const { account, project, token } = await setUp();
+  const cache = scratchFolder();
+  const wrangler = `lorepack/wrangler-${WRANGLER_VERSION}/node_modules/wrangler`;
+  writeFiles(cache, {
+    [`${wrangler}/package.json`]: '{}',
+    [`${wrangler}/bin/wrangler.js`]: 'console.log("{api-token")',
+  });
+  let seen = '';
+  async function codeOf(args, env) {
+    const { stdout, stderr } = await project.start(['--json', '--verbose', ...args], env).ended;
+    seen += stdout + stderr;
+    return JSON.parse(stdout).error?.code;
+  }
+  expect(await codeOf(['deploy', '--yes'])).toBeUndefined();
+  project.write(EDIT);
+  account.intercept = (request, send) => {
+    const errors = [{ message: `Refused ${request.headers.get('authorization')}` }];
+    return request.method === 'PUT' ? Response.json({ success: false, errors }, { status: 400 }) : send(request);
+  };
+  expect(await codeOf(['deploy', '--yes'])).toBe('LORE_E_REMOTE');
+  for (const flags of [
+    ['--account', 'api-token'],
+    ['--url', account.url.replace('//', '//:api-token@')],
+  ]) {
+    expect(await codeOf(['target', 'add', 'cloudflare', '--yes', ...flags])).toBe('LORE_E_INVALID_ARGUMENT');
+  }
+  expect(await codeOf(['target', 'status'], { CLOUDFLARE_API_TOKEN: '', XDG_CACHE_HOME: cache })).toBe(
+    'LORE_E_ENVIRONMENT',
+  );
+  for (const path of fs.globSync(project.path('.lore/targets/**/*.json'))) seen += fs.readFileSync(path, 'utf8');
+  expect(seen).toContain('"state": "failed"');
+  expect(seen).not.toMatch(new RegExp(`api-token|${token}|lore_token_`));
 });
 
 test('bad input gets a clear error', async () => {

@@ -31,6 +31,7 @@ function memoryDatabase() {
     bind: (...values) => statement(sql, values),
     raw: async () =>
       asD1(() => {
+        database.queries++;
         const prepared = sqlite.prepare(sql, { returnArrays: true });
         return [prepared.columns().map(({ name }) => name), ...prepared.all(...params)];
       }),

@@ -10,8 +10,8 @@ import { memoryPlatform } from '../../support/cloudflare/platforms.ts';
 import { testTarget, virtualClock } from '../../support/cloudflare/test-target.ts';
 
 const ok = (result, more = {}) => Response.json({ success: true, errors: [], result, ...more });
-const refusal = (status, message, headers = {}) =>
-  Response.json({ success: false, errors: [{ code: 7500, message }] }, { status, headers });
+const refusal = (status, message, headers = {}, code = 7500) =>
+  Response.json({ success: false, errors: [{ code, message }] }, { status, headers });
 const CALL = { method: 'GET', path: '/thing' };
 
 function clientOver(fetch, options = {}) {
@@ -48,6 +48,7 @@ describe('the client', () => {
     ['a result of another shape', () => ok('text'), /documented shape/, 1],
     ['a redirect', () => new Response('', { status: 302, headers: { location: '/elsewhere' } }), /answered 302/, 1],
     ['a refused token', () => refusal(403, 'Authentication error'), /answered 403/, 2],
+    ['a refusal that quotes the token', () => refusal(400, 'Bad header: Bearer secret'), /Bearer \[hidden\]/, 1],
     ['a lasting 500', () => refusal(500, 'Oops'), /answered 500/, 6],
   ])('fails on %s', async (_, reply, message, calls) => {
     const { client } = clientOver(reply);
@@ -55,6 +56,38 @@ describe('the client', () => {
     expect([error.code, error.exitCode, client.usage.calls]).toEqual(['LORE_E_REMOTE', 5, calls]);
     expect(error.message).toMatch(message);
     expect(JSON.stringify(error)).not.toContain('secret');
+  });
+
+  test('outlasts the five minutes of a 429 that does not say how long to wait', async () => {
+    const { client, clock } = clientOver(() => (clock.time < 300_000 ? refusal(429, 'Slow down') : ok(1)));
+    expect(await client.call(CALL, z.number())).toBe(1);
+  });
+
+  test.each([
+    [403, 10_042, 'Please enable R2 through the Cloudflare Dashboard.', /Enable R2/],
+    [400, 7500, "Your account has exceeded D1's free tier daily row write limit.", /Workers Paid/],
+    [500, 7500, 'Exceeded maximum DB size', /lore prune/],
+  ])('gives the step that mends %i %i, and does not wait', async (status, code, message, remediation) => {
+    const { client, clock } = clientOver(() => refusal(status, message, {}, code));
+    const error = await client.call(CALL, z.number()).catch((thrown) => thrown);
+    expect([error.remediation, clock.waits]).toEqual([expect.stringMatching(remediation), []]);
+  });
+
+  test("knows what is missing by Cloudflare's code, and takes R2's empty reply", async () => {
+    const { client } = clientOver(({ method }) => (method === 'GET' ? refusal(400, 'No', {}, 10_007) : new Response()));
+    expect(await new Account(client, 'a').workerStorage('lore')).toBeUndefined();
+    await new RemoteBucket(client, 'a', 'b').delete('key');
+    expect(client.usage.calls).toBe(2);
+  });
+
+  test("follows the server's page size, and stops at a list that is not truncated", async () => {
+    const { client } = clientOver(({ url }) => {
+      const page = new URL(url).searchParams.get('page');
+      if (page === null) return ok([], { result_info: { cursor: 'last', is_truncated: false } });
+      return ok(page < '3' ? [{ uuid: `id-${page}`, name: `lore${page}` }] : [], { result_info: { per_page: 1 } });
+    });
+    expect(await new Account(client, 'a').findDatabase('lore2')).toBe('id-2');
+    expect((await new RemoteBucket(client, 'a', 'b').list('')).size).toBe(0);
   });
 
   test('fails when one statement of a batch does', async () => {
@@ -123,7 +156,11 @@ describe('setting up', () => {
     const { client, names, connect } = await testTarget(await memoryPlatform());
     const survey = await surveyAccount(client(), names, 'test');
     expect(survey).toMatchObject({ hasBucket: true, hasWorker: true });
-    expect(await provision(client(), survey, options)).toEqual({ resources: connect().resources, token: undefined });
+    expect(await provision(client(), survey, options)).toEqual({
+      resources: connect().resources,
+      token: undefined,
+      pastBuilds: false,
+    });
     await expect(surveyAccount(client(), names, 'other')).rejects.toThrow(/serves the project "test"/);
   });
 

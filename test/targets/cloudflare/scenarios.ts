@@ -1,6 +1,7 @@
 import { inflateSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { buildIdOf } from '../../../objects/link.ts';
+import { provision, surveyAccount } from '../../../targets/cloudflare/deploy/provision.ts';
 import { checksOf, documentOf, versionOf, wordsFrom } from '../../support/cloudflare/projects.ts';
 import { testTarget } from '../../support/cloudflare/test-target.ts';
 
@@ -79,28 +80,35 @@ export function deployScenarios(openPlatform) {
     expect((await target.state()).slots).toHaveLength(3);
   });
 
-  test('hits, order and scores equal the local ones for 100 questions, in a slot that was patched', async () => {
-    const target = await testTarget(await openPlatform());
-    let build = await target.store.build({});
-    for (let version = 0; version < 4; version++) {
-      const files = Array.from({ length: 60 }, (_, at) => [
-        `docs/${at + version * 3}.md`,
-        documentOf(at % 7 === 0 ? at + 1000 * version : at + version * 3),
-      ]);
-      build = await target.store.build(Object.fromEntries(files));
-      await target.deploy(build);
+  test('serves the builds below the active one only by opt-in, and never a candidate', async () => {
+    const target = await targetWithVersions(await openPlatform(), 4);
+    const candidate = await target.store.build(versionOf(5));
+    const withoutActivation = async (request, send) =>
+      (await isActivation(request)) ? new Response('', { status: 400 }) : send(request);
+    await expect(target.deploy(candidate, { intercept: withoutActivation })).rejects.toThrow(/400/);
+    async function setPastBuilds(pastBuilds) {
+      const settings = { project: 'test', script: '', onSubdomain: false, pastBuilds };
+      const survey = await surveyAccount(target.client(), target.names, 'test');
+      return (await provision(target.client(), survey, settings)).pastBuilds;
     }
-    const words = wordsFrom(99);
-    const shapes = [
-      () => words(1),
-      () => words(3),
-      () => words(8),
-      () => `"${words(2)}" ${words(1)}`,
-      () => `${words(3)} -${words(1)}`,
-    ];
-    const queries = Array.from({ length: 100 }, (_, at) => shapes[at % shapes.length]());
-    await target.expectServing(build, { queries });
-    expect((await target.call('/v1/search', { query: queries[2] })).body.hits).toHaveLength(10);
+    const search = async (build) => (await target.call('/v1/search', { query: 'guide release', build })).body;
+    expect((await search('active~1')).error.message).toMatch(/No build that is served/);
+    expect((await target.call('/v1/builds')).body.builds).toHaveLength(1);
+
+    expect([await setPastBuilds(true), await setPastBuilds(undefined)]).toEqual([true, true]);
+    expect((await target.call('/v1/builds')).body.builds).toHaveLength(4);
+    expect((await search('active~1')).hits[0].text).toContain('edition3');
+    expect((await search('active')).hits[0].text).toContain('edition4');
+    const prices = await target.call('/v1/query', { sql: 'SELECT max(price) FROM "prices-3.csv"', build: 'active~1' });
+    expect(prices.body.rows).toEqual([[3]]);
+    expect((await target.call('/v1/diff')).body.files.map(({ path }) => path)).toContain('news/4.md');
+    expect((await target.call('/v1/sources/guide.md?build=active~3')).body.text).toContain('edition1');
+    expect((await search('active~3')).error.message).toMatch(/keeps no index/);
+    expect((await search(candidate.id)).error.code).toBe('LORE_E_UNKNOWN_REVISION');
+
+    await setPastBuilds(false);
+    expect((await target.call('/v1/diff')).status).toBe(404);
+    expect(await setPastBuilds(true)).toBe(true);
   });
 
   test('of two deploys at once, one wins whole and the other changes nothing', async () => {
@@ -153,6 +161,32 @@ export function deployScenarios(openPlatform) {
     await target.expectServing(builds[2], checksOf(4));
     await target.rollBack();
     await target.expectServing(builds[1], checksOf(3));
+  });
+}
+
+export function parityScenario(openPlatform) {
+  test('hits, order and scores equal the local ones for 100 questions, in a slot that was patched', async () => {
+    const target = await testTarget(await openPlatform());
+    let build = await target.store.build({});
+    for (let version = 0; version < 4; version++) {
+      const files = Array.from({ length: 60 }, (_, at) => [
+        `docs/${at + version * 3}.md`,
+        documentOf(at % 7 === 0 ? at + 1000 * version : at + version * 3),
+      ]);
+      build = await target.store.build(Object.fromEntries(files));
+      await target.deploy(build);
+    }
+    const words = wordsFrom(99);
+    const shapes = [
+      () => words(1),
+      () => words(3),
+      () => words(8),
+      () => `"${words(2)}" ${words(1)}`,
+      () => `${words(3)} -${words(1)}`,
+    ];
+    const queries = Array.from({ length: 100 }, (_, at) => shapes[at % shapes.length]());
+    await target.expectServing(build, { queries });
+    expect((await target.call('/v1/search', { query: queries[2] })).body.hits).toHaveLength(10);
   });
 }
 
