@@ -40,9 +40,9 @@ export const diff = tool({
     'result: pass that one as `from`.',
   operation: OPERATIONS.diff,
   hidden: ['limit', 'to'],
-  async answer({ ask, request, offset, budget }) {
+  async answer({ ask, request, offset, from, budget }) {
     const limit = Math.min(MAX_LISTED, Math.ceil(budget / FEWEST_TOKENS_PER_CHANGE));
-    const { nextOffset, ...result } = await ask({ patch: true, ...request, offset, limit });
+    const { nextOffset, ...result } = await ask({ patch: true, ...request, ...(from && { from }), offset, limit });
     const room = budget * (result.total === 1 ? FILE_SHARE.alone : FILE_SHARE.amongOthers);
     const briefs = result.files.map((file) => briefChange(file, room));
     const size = briefs.length + result.rules.length;
@@ -53,7 +53,7 @@ export const diff = tool({
       const notices = [...(result.notices ?? []), ...(cut.length > 0 ? [{ code: 'detail-cut', message }] : [])];
       const rules = result.rules.slice(0, count - files.length);
       const page = { ...result, files, rules, ...(notices.length > 0 && { notices }) };
-      return pageOf(page, count < size ? offset + count : nextOffset, asJson);
+      return pageOf(page, count < size ? offset + count : nextOffset, asJson, result.from);
     });
   },
 });

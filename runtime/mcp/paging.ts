@@ -6,10 +6,10 @@ import type { Provenance } from '../contracts/common.ts';
 /** What clients show of a result without cutting it or diverting it to a file. */
 export const DEFAULT_BUDGET = 8000;
 
-/** A cursor names its build, so that all the pages of one answer come from it. */
-export function parseCursor(cursor: string): { build: string; offset: number } {
-  const [, build, offset] = /^(lore_[0-9a-f]{12})\.(\d{1,12})$/.exec(cursor) ?? [];
-  if (build !== undefined) return { build, offset: Number(offset) };
+/** A cursor names its build, and a diff's its older build too, so that all the pages of one answer come from them. */
+export function parseCursor(cursor: string): { build: string; offset: number; from: string | undefined } {
+  const [, build, offset, from] = /^(lore_[0-9a-f]{12})\.(\d{1,12})(?:\.(lore_[0-9a-f]{12}))?$/.exec(cursor) ?? [];
+  if (build !== undefined) return { build, offset: Number(offset), from };
   const remediation = 'Pass the `nextCursor` of the last result unchanged, or leave `cursor` out to start again.';
   throw new LoreError('LORE_E_INVALID_ARGUMENT', 'That is not a cursor.', remediation);
 }
@@ -26,11 +26,10 @@ export function pageOf<Result extends Provenance>(
   result: Result,
   next: number | undefined,
   render: (result: Paged<Result>) => string,
+  from?: string,
 ): Page {
-  const structured = {
-    ...result,
-    ...(next !== undefined && { nextCursor: `${shortBuildId(result.buildId)}.${next}` }),
-  };
+  const nextCursor = [shortBuildId(result.buildId), next, ...(from ? [shortBuildId(from)] : [])].join('.');
+  const structured = { ...result, ...(next !== undefined && { nextCursor }) };
   return { structured, text: render(structured) };
 }
 

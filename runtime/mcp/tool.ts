@@ -21,6 +21,8 @@ export interface ToolCall<Result> {
   request: Record<string, unknown>;
   /** Where the cursor stands. */
   offset: number;
+  /** The older build of a diff, as the cursor names it. */
+  from: string | undefined;
   budget: number;
   isBudgetGiven: boolean;
   ask(request: object): Promise<Result>;
@@ -67,9 +69,11 @@ export function tool<Result extends Provenance>(definition: Definition<Result>):
       const { budget, cursor, build, ...request } = parseRequest(sharedSchema, parseRequest(input, unchecked));
       const resumed = cursor ? parseCursor(cursor) : undefined;
       const held = await (resumed ? builds.holding(resumed.build).catch(expired) : builds.holding(build));
+      if (resumed?.from) await held.resolve(resumed.from).catch(expired);
       return answer({
         request,
         offset: resumed?.offset ?? 0,
+        from: resumed?.from,
         budget: budget ?? DEFAULT_BUDGET,
         isBudgetGiven: budget !== undefined,
         ask: (own) => operation.call(held, own),

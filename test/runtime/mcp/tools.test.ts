@@ -156,6 +156,17 @@ describe('lore_diff', () => {
     expect(JSON.parse(contents[0].text).files[0].patch).toContain('-Within 60 days.');
   });
 
+  test('keeps to both builds when another is activated between pages', async () => {
+    const many = Object.fromEntries(range(30).map((n) => [`notes/${n}.md`, `# Note ${n}\n`]));
+    const { call, activate, ids } = await connect([FILES, { ...FILES, ...many }]);
+    const request = { from: 'active~1', budget: 1000 };
+    const first = (await call('lore_diff', request)).data;
+    await activate(edited);
+    const second = (await call('lore_diff', { ...request, cursor: first.nextCursor })).data;
+    expect(second).toMatchObject({ from: ids[0], to: ids[1], total: 30 });
+    expect(second.files[0].path).toBe(Object.keys(many).sort()[first.files.length]);
+  });
+
   test('fits a large change into pages, and says what it cut', async () => {
     const many = Object.fromEntries(range(150).map((n) => [`notes/${n}.md`, `# Note ${n}\n`]));
     const { pages, call } = await connect([FILES, { ...FILES, ...many, 'long.md': LONG }]);
