@@ -19,7 +19,8 @@ interface Place {
 
 function removal({ client, list, site }: Place, { file }: Listing, { name, receipt }: Entry): Step {
   const args = list.removing?.(name);
-  if (!args) return { kind: 'edit', ...file.remove([...list.keys, name], receipt?.made) };
+  if (!args)
+    return { kind: 'edit', ...file.remove([...list.keys, name], receipt?.made), madeFolders: receipt?.madeFolders };
   const command = findProgram(site.machine, client.program);
   if (command) return { kind: 'run', command, args, cwd: site.workspace };
   const message = `Only \`${client.program}\` may take "${name}" out of ${list.file}, and it is not on the PATH.`;

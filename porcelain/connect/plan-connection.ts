@@ -6,6 +6,7 @@ import { type Entry, type Listing, readListing } from './entries.ts';
 import { projectArgument, realPath } from './launch.ts';
 import type { Invocation } from './machine.ts';
 import type { Receipt } from './receipts.ts';
+import { missingFolders } from './settings/settings-file.ts';
 import type { Site } from './site.ts';
 import type { Step } from './steps.ts';
 
@@ -121,8 +122,9 @@ export function planConnection(request: ConnectionRequest): ConnectionPlan {
 
   const lacking = listing.file.exists ? 'list' : 'file';
   const made = listing.file.get(list.keys) === undefined ? lacking : ours?.receipt?.made;
+  const madeFolders = listing.file.exists ? ours?.receipt?.madeFolders : missingFolders(list.file);
   const project = projectArgument(launch) ?? site.root;
-  const receipt = { client: client.id, scope: list.scope, workspace: site.workspace, name, project, made };
+  const receipt = { client: client.id, scope: list.scope, workspace: site.workspace, name, project, made, madeFolders };
   const snippet = list.format.set('', [...list.keys.slice(-1), name], client.newEntry(launch));
 
   const reason = reasonToPaste(request, list);

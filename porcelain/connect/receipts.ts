@@ -16,6 +16,8 @@ const receiptSchema = z.object({
   project: z.string(),
   /** What had to be created to hold the entry. */
   made: z.optional(z.enum(['file', 'list'])),
+  /** How many folders had to be created to hold the file. */
+  madeFolders: z.optional(z.int()),
 });
 export type Receipt = z.infer<typeof receiptSchema>;
 

@@ -11,6 +11,8 @@ export interface FileEdit {
   path: string;
   before: string | undefined;
   after: string | undefined;
+  /** How many of the folders above it go with the file, as far as they are then empty. */
+  madeFolders?: number | undefined;
 }
 
 function readText(path: string): string | undefined {
@@ -104,6 +106,16 @@ export class SettingsFile {
   }
 }
 
+/** How many folders must be created before `path` can be. */
+export const missingFolders = (path: string): number =>
+  dirname(path) === path || fs.existsSync(dirname(path)) ? 0 : 1 + missingFolders(dirname(path));
+
+function removeEmptyFolders(folder: string, count: number): void {
+  if (count <= 0 || !fs.lstatSync(folder).isDirectory() || fs.readdirSync(folder).length > 0) return;
+  fs.rmdirSync(folder);
+  removeEmptyFolders(dirname(folder), count - 1);
+}
+
 /** The backup has the file's mode, since settings can hold keys. */
 function backUp(path: string, text: string, mode: number): string {
   const stamp = new Date().toISOString().replace(/[-:.]/g, '');
@@ -126,7 +138,7 @@ function replace(target: string, text: string, old: fs.Stats | undefined): void 
 }
 
 /** Applies an edit atomically, through a symbolic link if the file is one. Gives the backup's path, if it made one. */
-export function applyEdit({ path, before, after }: FileEdit): string | undefined {
+export function applyEdit({ path, before, after, madeFolders = 0 }: FileEdit): string | undefined {
   if (readText(path) !== before) {
     const message = `${path} changed after the plan was made, so it was left alone.`;
     throw new LoreError('LORE_E_ENVIRONMENT', message, 'Run the command again.');
@@ -135,6 +147,7 @@ export function applyEdit({ path, before, after }: FileEdit): string | undefined
     if (after === undefined) {
       // Only a file that Lorepack made is deleted, and only when nothing else is in it: there is nothing to back up.
       fs.rmSync(path);
+      removeEmptyFolders(dirname(path), madeFolders);
       return undefined;
     }
     if (before === undefined) {

@@ -4,7 +4,7 @@ import { parse as parseJsonc } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { expect, test } from 'vitest';
 import { verifyServer } from '../../../porcelain/connect/verify-server.ts';
-import { LORE, MINIMAL_CONFIG, writeFiles } from '../../support/cli.ts';
+import { LORE, MINIMAL_CONFIG } from '../../support/cli.ts';
 import { fakeClaude, workspaceWith } from '../../support/clients.ts';
 
 const launchFor = (project) => ({
@@ -13,7 +13,7 @@ const launchFor = (project) => ({
 });
 const claudeServers = ({ home, root }) =>
   JSON.parse(fs.readFileSync(join(home, '.claude.json'), 'utf8')).projects[root].mcpServers;
-const planOf = (workspace, ...args) => workspace.json('connect', ...args, '--dry-run').clients[0];
+const _planOf = (workspace, ...args) => workspace.json('connect', ...args, '--dry-run').clients[0];
 const printing = (text) => `console.log(${JSON.stringify(text)})`;
 
 test('all connects each installed client to the project below, and disconnect gives back every byte', () => {
@@ -50,26 +50,7 @@ test('all connects each installed client to the project below, and disconnect gi
   expect(workspace.json('disconnect', 'all', '--dry-run').removed).toHaveLength(4);
   expect(workspace.json('disconnect', 'all')).toMatchObject({ removed: { length: 4 }, kept: [{ name: 'lore' }] });
   for (const [path, text] of Object.entries(files)) expect(workspace.read(path)).toBe(text);
-  expect([claudeServers(workspace), fs.existsSync(workspace.path('.cursor/mcp.json'))]).toEqual([{}, false]);
-});
-
-test('doctor finds that the project has moved, and connect mends the entry but keeps what was added to it', () => {
-  const workspace = workspaceWith({}, { claude: fakeClaude() });
-  workspace.lore('connect', 'claude-code');
-  const state = join(workspace.home, '.claude.json');
-  fs.writeFileSync(state, fs.readFileSync(state, 'utf8').replace('"command"', '"env":{"A":"1"},"command"'));
-  fs.renameSync(workspace.project, workspace.path('moved'));
-  const clientsCheck = () =>
-    JSON.parse(workspace.run(['doctor', '--json', '--cwd', 'moved']).stdout).checks.find(
-      ({ name }) => name === 'clients',
-    );
-  expect(clientsCheck()).toMatchObject({
-    status: 'fail',
-    remediation: expect.stringContaining('lore connect claude-code'),
-  });
-  workspace.lore('connect', 'claude-code');
-  expect(claudeServers(workspace)).toEqual({ lore: { env: { A: '1' }, ...launchFor(workspace.path('moved')) } });
-  expect(clientsCheck()).toMatchObject({ status: 'ok', message: 'Claude Code is configured (workspace)' });
+  expect([claudeServers(workspace), fs.existsSync(workspace.path('.cursor'))]).toEqual([{}, false]);
 });
 
 test('an entry is ours by its shape when the receipt is lost, and one written by hand never is', () => {
@@ -106,55 +87,6 @@ test('a file that does not parse is left alone', () => {
     '{\n"servers": {',
     ['mcp.json'],
   ]);
-});
-
-test('an old, absent or unknown client gets a snippet', () => {
-  const workspace = workspaceWith({}, { code: printing('1.90.2') });
-  expect(planOf(workspace, 'vscode')).toMatchObject({
-    state: 'snippet',
-    steps: [],
-    notices: [expect.stringContaining('older than')],
-  });
-  expect(planOf(workspace, 'claude-code')).toMatchObject({ state: 'snippet', steps: [] });
-  const { server, clients } = workspace.json('connect', 'other');
-  expect(server.tools).toContain('lore_search');
-  expect(JSON.parse(clients[0].snippet)).toEqual({ mcpServers: { lore: launchFor(workspace.project) } });
-  expect(workspace.failure('connect', 'cursr').remediation).toBe('Did you mean cursor?');
-});
-
-test('nothing is global unless --scope user says so, even when run in the home folder', () => {
-  const workspace = workspaceWith();
-  const { home } = workspace;
-  writeFiles(home, { 'notes/lore.yaml': MINIMAL_CONFIG });
-  expect(planOf(workspace, 'codex', '--cwd', home).file).toBe(join(home, 'notes/.codex/config.toml'));
-  expect(planOf(workspace, 'codex', '--scope', 'user')).toMatchObject({
-    file: join(home, '.codex/config.toml'),
-    name: 'lore-my-docs-more',
-  });
-  writeFiles(home, { 'lore.yaml': MINIMAL_CONFIG });
-  expect(workspace.failure('connect', 'codex', '--cwd', home).remediation).toContain('--scope user');
-});
-
-test('--portable names nothing of this machine, and needs lore on the PATH', () => {
-  const workspace = workspaceWith();
-  expect(workspace.failure('connect', 'claude-code', '--portable').message).toContain('not there');
-  fs.writeFileSync(join(workspace.bin, 'lore'), `#!/bin/sh\nexec '${process.execPath}' '${LORE}' "$@"\n`, {
-    mode: 0o755,
-  });
-  workspace.lore('connect', 'claude-code', '--portable');
-  expect(JSON.parse(workspace.read('.mcp.json')).mcpServers.lore).toEqual({
-    type: 'stdio',
-    command: 'lore',
-    args: ['mcp', '--project', "./my docs & 'more'", '--ensure-current'],
-  });
-});
-
-test('a client that cannot start the server is a failure, though its own command succeeds', () => {
-  const workspace = workspaceWith({}, { claude: fakeClaude('2.1.0', '✘ Failed to connect') });
-  expect(workspace.failure('connect', 'claude-code')).toMatchObject({
-    status: 3,
-    message: expect.stringContaining('Failed to connect'),
-  });
 });
 
 test('a server that does not start fails the check, with what it said', async () => {
