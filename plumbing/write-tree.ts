@@ -75,9 +75,10 @@ export async function writeTree(
   options: WriteTreeOptions,
 ): Promise<WrittenTree> {
   const { base, signal, progress, onDocument } = options;
-  const only = base && sameHeader(base, project) ? options.changedPaths : undefined;
-  const surveyed = await survey(project, repository.store.cache, { signal, progress, only });
   const stock: Inventory = base ? await repository.inventories.of(base.tree) : inventoryOf();
+  const paths = base && sameHeader(base, project) ? options.changedPaths : undefined;
+  const only = paths && { paths, areKnown: paths.every((path) => stock.get(path)) };
+  const surveyed = await survey(project, repository.store.cache, { signal, progress, only });
   const { files, ...counts } = await compileSources(surveyed.files, {
     signal,
     progress,
@@ -89,7 +90,7 @@ export async function writeTree(
     skipBroken: options.skipBroken || project.config.onParseError === 'skip',
     spares: () => sparesOf(objects, options),
   });
-  const sought = base && only ? await pathsConcerned(objects, base.tree, only) : [...stock.keys()];
+  const sought = base && only ? await pathsConcerned(objects, base.tree, only.paths) : [...stock.keys()];
   const removed = sought.filter((path) => !files.has(path));
   for (const path of removed.filter(isTranscriptName)) repository.store.cache.remove(bookmarksName(path));
 

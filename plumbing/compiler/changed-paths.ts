@@ -1,8 +1,41 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
 import type { Link } from '../../objects/link.ts';
 import { isWithin, joinPath } from '../../objects/names.ts';
 import type { Objects } from '../../objects/reader.ts';
 import { findEntry, listFolder } from '../../objects/tree-walk.ts';
 import { foldPath } from './discovery/collisions.ts';
+
+/** All that changed since a build lies at or under these paths. */
+export interface ChangedPaths {
+  paths: string[];
+  /** Each names a file of that build, so no name is new. */
+  areKnown: boolean;
+}
+
+export type FolderEntry = Pick<fs.Dirent, 'name' | 'isFile' | 'isDirectory' | 'isSymbolicLink'>;
+
+function entryIn(folder: string, name: string): FolderEntry | undefined {
+  const stats = fs.lstatSync(join(folder, name), { throwIfNoEntry: false });
+  return stats && Object.assign(stats, { name });
+}
+
+/**
+ * The entries of a folder that lead to the changed paths, found without listing it. It gives nothing where only a
+ * listing can tell: a new name may collide with another, and one past ASCII may be there in several Unicode forms.
+ */
+export function entriesLeadingTo(
+  { paths, areKnown }: ChangedPaths,
+  folder: { absolute: string; path: string },
+): FolderEntry[] | undefined {
+  if (!areKnown) return undefined;
+  const start = joinPath(folder.path, '');
+  const names = new Set(
+    paths.flatMap((path) => (path.startsWith(start) ? path.slice(start.length).split('/', 1) : [])),
+  );
+  const entries = [...names].map((name) => (/^[ -~]+$/.test(name) ? entryIn(folder.absolute, name) : undefined));
+  return entries.every((entry) => entry !== undefined) ? entries : undefined;
+}
 
 /**
  * Tells whether a path lies at, under or above one that changed. It compares folded paths, so that a name which

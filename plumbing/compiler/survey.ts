@@ -7,6 +7,7 @@ import type { CacheFiles } from '../../objects/store/cache-files.ts';
 import { ifPresent, withFile } from '../../objects/store/disk.ts';
 import { sha256 } from '../../objects/store/hash.ts';
 import { checkpoint, checkpointDue, type Task } from '../task.ts';
+import type { ChangedPaths } from './changed-paths.ts';
 import { discover, type FoundFile, unreadableSource } from './discovery/discover.ts';
 import { isOwnOutput } from './discovery/exclusions.ts';
 import type { Format } from './parsers/format.ts';
@@ -38,7 +39,7 @@ export interface SurveyOptions extends Task {
   /** Takes the word of the stat cache for untouched files, instead of hashing every byte. */
   trustStats?: boolean | undefined;
   /** Look only at or under these paths. */
-  only?: string[] | undefined;
+  only?: ChangedPaths | undefined;
 }
 
 /** Stands in for the hash of a file that Lorepack wrote. */

@@ -133,7 +133,8 @@ export class DevSession {
 
   #tick(): void {
     this.#update({});
-    const { buildId } = this.#state;
+    const { buildId, building } = this.#state;
+    if (building) return;
     const isUnreported = buildId !== null && withoutBuildPrefix(buildId) !== this.builder.latest?.build;
     if (isUnreported || performance.now() >= this.#nextPeriodicPass) this.#check();
   }

@@ -26,7 +26,7 @@ export function pageOf<Result extends Provenance>(
   result: Result,
   next: number | undefined,
   render: (result: Paged<Result>) => string,
-  from?: string,
+  from?: string | null,
 ): Page {
   const nextCursor = [shortBuildId(result.buildId), next, ...(from ? [shortBuildId(from)] : [])].join('.');
   const structured = { ...result, ...(next !== undefined && { nextCursor }) };

@@ -74,7 +74,7 @@ const standings = new WeakMap<Catalogue, Float64Array>();
 function standingsOf(catalogue: Catalogue): Float64Array {
   const products =
     standings.get(catalogue) ??
-    Float64Array.from(catalogue.documents.map(factorsOf), (each) => each.status * each.authority * each.superseded);
+    new Float64Array(catalogue.documents.map(factorsOf).map((each) => each.status * each.authority * each.superseded));
   standings.set(catalogue, products);
   return products;
 }

@@ -65,11 +65,13 @@ test('a build from changed paths is the build, or the failure, of a cold run', {
 });
 
 test.each(RULES)('a save goes through no list of all files, under the rules %j', async (rules) => {
-  const { save } = await watched({ 'lore.yaml': MINIMAL_CONFIG + rules, 'docs/b.md': '# B', 'x.md': '# X' });
+  const { project, save } = await watched({ 'lore.yaml': MINIMAL_CONFIG + rules, 'docs/b.md': '# B', 'x.md': '# X' });
   const listed = vi.spyOn(LayeredMap.prototype, Symbol.iterator);
-  onTestFinished(() => listed.mockRestore());
+  const readFolder = vi.spyOn(fs, 'readdirSync');
+  onTestFinished(() => vi.restoreAllMocks());
   expect(await save([['x.md', '# Changed']])).toMatchObject({ parsed: 1, state: 'activated' });
   expect(listed).not.toHaveBeenCalled();
+  expect(readFolder).not.toHaveBeenCalledWith(project.root, expect.anything());
 });
 
 test.each(['maxFiles: 2', 'maxBytes: 8'])('changed paths do not get past the limit %s', async (limit) => {

@@ -6,7 +6,7 @@ import { compareText, joinPath } from '../../../objects/names.ts';
 import { ifPresent } from '../../../objects/store/disk.ts';
 import { patternMatcher } from '../../../runtime/rule-match.ts';
 import { checkpoint, checkpointDue, type Task } from '../../task.ts';
-import { concernedBy } from '../changed-paths.ts';
+import { type ChangedPaths, concernedBy, entriesLeadingTo, type FolderEntry } from '../changed-paths.ts';
 import { isInside, type Project, type Source } from '../project.ts';
 import { readFault } from '../settings-file.ts';
 import { isTranscriptName, nameInBuild, spellsMachinePath, type TranscriptOptions } from '../transcripts/format.ts';
@@ -72,16 +72,18 @@ class SourceWalk {
   readonly #source: Source;
   readonly #found: Discovery;
   readonly #task: Task;
+  readonly #only: ChangedPaths | undefined;
   readonly #concerns: (path: string) => boolean;
   readonly #included: (path: string) => boolean;
   readonly #excluded: (path: string) => boolean;
 
-  constructor(project: Project, source: Source, found: Discovery, task: Task, only?: string[]) {
+  constructor(project: Project, source: Source, found: Discovery, task: Task, only?: ChangedPaths) {
     this.#project = project;
     this.#source = source;
     this.#found = found;
     this.#task = task;
-    this.#concerns = only ? concernedBy(only) : () => true;
+    this.#only = only;
+    this.#concerns = only ? concernedBy(only.paths) : () => true;
     const [included, excluded] = [source.include, source.exclude].map(
       (list) => list.length > 0 && patternMatcher(list),
     );
@@ -107,12 +109,13 @@ class SourceWalk {
   }
 
   async #walk(folder: Folder): Promise<void> {
-    let entries: fs.Dirent[];
+    let entries: FolderEntry[];
     let scope = folder.scope;
     try {
-      entries = ifPresent(() => fs.readdirSync(folder.absolute, { withFileTypes: true })) ?? [];
+      const few = this.#only && entriesLeadingTo(this.#only, folder);
+      entries = few ?? ifPresent(() => fs.readdirSync(folder.absolute, { withFileTypes: true })) ?? [];
       const files = IGNORE_FILES.filter(
-        (name) => entries.some((entry) => entry.name === name) && isIgnoreFile(join(folder.absolute, name)),
+        (name) => (few || entries.some((entry) => entry.name === name)) && isIgnoreFile(join(folder.absolute, name)),
       );
       if (files.length > 0) scope = await scope.enter(folder.absolute, folder.path, files);
     } catch (error) {
@@ -127,7 +130,7 @@ class SourceWalk {
   }
 
   /** Records a file, or gives the folder to walk next. */
-  #visit(entry: fs.Dirent, folder: Folder): Folder | undefined {
+  #visit(entry: FolderEntry, folder: Folder): Folder | undefined {
     const name = entry.name.normalize('NFC');
     const { transcripts } = this.#source;
     const path = joinPath(folder.path, transcripts ? nameInBuild(name) : name);
@@ -207,7 +210,7 @@ function statThroughLink(absolute: string): fs.Stats | undefined {
 }
 
 /** The files that a build would hold, each once. With `only`, those at or under these paths. */
-export async function discover(project: Project, task: Task = {}, only?: string[]): Promise<Discovery> {
+export async function discover(project: Project, task: Task = {}, only?: ChangedPaths): Promise<Discovery> {
   const found: Discovery = { files: [], secrets: [], ignored: [] };
   for (const source of project.sources) {
     try {
