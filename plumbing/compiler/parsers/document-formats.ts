@@ -5,7 +5,7 @@ const OFFICE_LIBRARIES = ['dingbat-to-unicode', 'markdown-it', 'saxes', 'yauzl']
 export const DOCUMENT_FORMATS: Format[] = [
   {
     name: 'html',
-    revision: 1,
+    revision: 2,
     libraries: [...DECODERS, 'markdown-it', 'parse5'],
     mediaType: 'text/html',
     extensions: ['html', 'htm', 'xhtml'],
@@ -15,7 +15,7 @@ export const DOCUMENT_FORMATS: Format[] = [
   },
   {
     name: 'pdf',
-    revision: 1,
+    revision: 2,
     libraries: ['dingbat-to-unicode', 'markdown-it', 'pdfjs-dist'],
     mediaType: 'application/pdf',
     extensions: ['pdf'],
@@ -45,7 +45,7 @@ export const DOCUMENT_FORMATS: Format[] = [
   },
   {
     name: 'notebook',
-    revision: 1,
+    revision: 2,
     libraries: [...DECODERS, 'markdown-it', 'parse5'],
     mediaType: 'application/x-ipynb+json',
     extensions: ['ipynb'],

@@ -22,8 +22,19 @@ export function parseDom(html: string): Element {
   };
   const root = parse(html, { treeAdapter, scriptingEnabled: false }).childNodes.find(isElement);
   if (!root) throw new Error('An HTML document always has a root element.');
+  showComponents(root);
   return root;
 }
+
+/** A page saved whole keeps its components in templates that a browser shows. */
+function showComponents(element: Element): void {
+  if (isTemplate(element) && (attribute(element, 'shadowrootmode') ?? attribute(element, 'shadowroot'))) {
+    Object.assign(element, { tagName: 'div', childNodes: element.content.childNodes });
+  }
+  for (const inner of childElements(element)) showComponents(inner);
+}
+
+const isTemplate = (element: Element): element is DefaultTreeAdapterTypes.Template => 'content' in element;
 
 export const isElement = (node: ChildNode): node is Element => 'tagName' in node;
 

@@ -1,5 +1,6 @@
 import { inlineCode, inlineText, link, oneLine, picture, scriptMark, wrapped } from '../conversion/markdown-syntax.ts';
 import { attribute, type ChildNode, type Element, find, isElement, textOf } from './dom.ts';
+import { texOfMathml } from './mathml.ts';
 
 export const BLOCK_TAGS = new Set(
   `address article aside blockquote body caption center dd details dialog dir div dl dt fieldset figcaption figure footer
@@ -14,13 +15,13 @@ function formula(element: Element): string {
     element,
     (inner) => inner.tagName === 'annotation' && /tex/i.test(attribute(inner, 'encoding') ?? ''),
   );
-  const source = tex ? textOf(tex) : (attribute(element, 'alttext') ?? textOf(element));
+  const source = tex ? textOf(tex) : (attribute(element, 'alttext') ?? texOfMathml(element));
   return wrapped(oneLine(source), '$');
 }
 
 function control(element: Element): string {
   const type = attribute(element, 'type')?.toLowerCase() ?? 'text';
-  if (type === 'checkbox') return attribute(element, 'checked') === undefined ? '[ ] ' : '[x] ';
+  if (type === 'checkbox' || type === 'radio') return attribute(element, 'checked') === undefined ? '[ ] ' : '[x] ';
   const showsValue = ['text', 'number', 'email', 'tel', 'url', 'date'].includes(type);
   return showsValue ? ` ${inlineText(attribute(element, 'value') ?? '')} ` : '';
 }
@@ -46,8 +47,14 @@ export function appendInline(before: string, node: ChildNode): string {
         before +
         (find(node, (inner) => ['a', 'br'].includes(inner.tagName)) ? inlineOf(node) : inlineCode(textOf(node)))
       );
-    case 'a':
-      return before + link(inlineOf(node), attribute(node, 'href'));
+    case 'a': {
+      const label = inlineOf(node);
+      const linked = link(label, attribute(node, 'href'));
+      // A bare label is read in place, so that a note's raised number keeps apart from the word or figure before it.
+      return linked === label && !find(node, ({ tagName }) => tagName === 'a')
+        ? node.childNodes.reduce(appendInline, before)
+        : before + linked;
+    }
     case 'del':
     case 's':
     case 'strike':

@@ -69,6 +69,7 @@ class Pen {
   readonly glyphs: Glyph[] = [];
   state = initialState();
   isAnnotation = false;
+  isCropped = false;
   readonly #saved: Pen['state'][] = [];
   readonly #directions = new Map<string, Direction>();
   readonly #view: number[];
@@ -129,7 +130,10 @@ class Pen {
           isBold: font.isBold,
           isAnnotation: this.isAnnotation,
         };
-        if (size > 0 && glyph.text !== '' && this.#belongsToPage(glyph, x, y)) this.glyphs.push(glyph);
+        if (size > 0 && glyph.text !== '') {
+          if (this.#belongsToPage(glyph, x, y)) this.glyphs.push(glyph);
+          else this.isCropped ||= glyph.text !== ' ';
+        }
       }
       if (font.isVertical) this.#y -= advance;
       else this.#x += advance * stretch;
@@ -181,11 +185,17 @@ async function loadFont(page: PDFPageProxy, id: string): Promise<Font> {
   };
 }
 
+export interface Drawn {
+  glyphs: Glyph[];
+  /** Whether some lay off the page, and were left out. */
+  isCropped: boolean;
+}
+
 /**
  * A page's glyphs in the order drawn. The library's own text items cannot serve: they have already merged overprinted
  * glyphs with their neighbours, and reversed the letters inside Arabic ligatures.
  */
-export async function readGlyphs(page: PDFPageProxy, operators: OpenPdf['operators']): Promise<Glyph[]> {
+export async function readGlyphs(page: PDFPageProxy, operators: OpenPdf['operators']): Promise<Drawn> {
   const { fnArray, argsArray } = await page.getOperatorList();
   const pen = new Pen(page.view);
   const fonts = new Map<string, Font>();
@@ -259,5 +269,5 @@ export async function readGlyphs(page: PDFPageProxy, operators: OpenPdf['operato
         break;
     }
   }
-  return pen.glyphs;
+  return { glyphs: pen.glyphs, isCropped: pen.isCropped };
 }

@@ -8,15 +8,29 @@ import { inReadingOrder } from './reading-order.ts';
 /** In ems. */
 const WORD_GAP = 0.13;
 const COLUMN_GAP = 1.5;
+const UNSPACED_GAP = 0.7;
+const CELL_GAP = 0.18;
+/** Where words are parted by gaps alone, as TeX parts them. */
+const CELL_GAP_WITHOUT_SPACES = 0.55;
 /** The dots that lead from an entry to its page number or amount. */
 const DOT_LEADER = /(?<=[^. ]) ?(?:\. ?){7,}\t?(?=[^. ])/g;
+
+/** A part of a line between gaps that are wider than a space. */
+export type Span = Pick<Glyph, 'text' | 'start' | 'end'>;
 
 /** A line of text, in which a tab stands for a gap as wide as those between a table's columns. */
 export interface Line extends Omit<Glyph, 'isAnnotation'> {
   isRightToLeft: boolean;
   isMonospaced: boolean;
+  /** None in a line with right-to-left text. */
+  spans: Span[];
   /** Set when the line is a heading. */
   depth?: number;
+}
+
+interface PageHabits {
+  isRightToLeft: boolean;
+  drawsSpaces: boolean;
 }
 
 export const median = (values: number[]): number | undefined => values.toSorted((a, b) => a - b)[values.length >> 1];
@@ -90,7 +104,7 @@ function piecesOf(glyphs: Glyph[]): string[] {
     }
     if (previous) {
       const gap = (glyph.start - reached) / Math.max(glyph.size, previous.size);
-      const least = UNSPACED.test(glyph.text) && UNSPACED.test(previous.text) ? 0.7 : WORD_GAP + tracking;
+      const least = UNSPACED.test(glyph.text) && UNSPACED.test(previous.text) ? UNSPACED_GAP : WORD_GAP + tracking;
       const lift = (previous.baseline - glyph.baseline) / previous.size;
       if (gap > COLUMN_GAP) pieces.push('\t');
       else if (spaced || gap > least || (gap < -COLUMN_GAP && glyph.start < previous.start)) pieces.push(' ');
@@ -115,11 +129,26 @@ function piecesOf(glyphs: Glyph[]): string[] {
   return pieces;
 }
 
+function spansOf(glyphs: Glyph[], { drawsSpaces }: PageHabits): Span[] {
+  const least = (drawsSpaces ? CELL_GAP : CELL_GAP_WITHOUT_SPACES) + trackingOf(glyphs);
+  const runs: { glyphs: Glyph[]; start: number; end: number }[] = [];
+  for (const glyph of glyphs) {
+    const run = runs.at(-1);
+    const gap = (glyph.start - (run?.glyphs.at(-1)?.end ?? 0)) / glyph.size;
+    const isNear = gap < (UNSPACED.test(glyph.text) ? UNSPACED_GAP : least);
+    if (run && isNear && glyph.start - run.end < glyph.size * COLUMN_GAP) {
+      run.glyphs.push(glyph);
+      if (isInked(glyph)) run.end = Math.max(run.end, glyph.end);
+    } else if (isInked(glyph)) runs.push({ glyphs: [glyph], start: glyph.start, end: glyph.end });
+  }
+  return runs.map(({ glyphs: own, start, end }) => ({ text: piecesOf(own).join(''), start, end }));
+}
+
 const count = (glyphs: Glyph[], script: RegExp): number => glyphs.filter(({ text }) => script.test(text)).length;
 
-function lineOf(drawn: Glyph[], pageIsRightToLeft: boolean): Line[] {
+function lineOf(drawn: Glyph[], page: PageHabits): Line[] {
   const rightToLeft = count(drawn, RIGHT_TO_LEFT);
-  const isRightToLeft = rightToLeft > 0 && (pageIsRightToLeft || rightToLeft > count(drawn, LETTER));
+  const isRightToLeft = rightToLeft > 0 && (page.isRightToLeft || rightToLeft > count(drawn, LETTER));
   const glyphs =
     rightToLeft > 0 ? withPoints(drawn).sort((a, b) => centreOf(a) - centreOf(b)) : leftToRight(withAccents(drawn));
   const inked = glyphs.filter(isInked);
@@ -138,6 +167,7 @@ function lineOf(drawn: Glyph[], pageIsRightToLeft: boolean): Line[] {
       size: typical.size,
       direction: typical.direction,
       isBold: inked.every((glyph) => glyph.isBold || !LETTER.test(glyph.text)) && inked.some((glyph) => glyph.isBold),
+      spans: rightToLeft > 0 ? [] : spansOf(glyphs, page),
       isRightToLeft,
       isMonospaced:
         count(inked, LETTER) > 3 && inked.every(({ start, end }) => Math.abs(end - start - width) < width / 100),
@@ -149,5 +179,6 @@ function lineOf(drawn: Glyph[], pageIsRightToLeft: boolean): Line[] {
 export function linesOf(glyphs: Glyph[]): Line[] {
   const rightToLeft = count(glyphs, RIGHT_TO_LEFT);
   const isRightToLeft = rightToLeft > 0 && rightToLeft > count(glyphs, LETTER);
-  return rowsOf(withoutOverprint(glyphs)).flatMap((row) => lineOf(row, isRightToLeft));
+  const drawsSpaces = count(glyphs, / /) > glyphs.length / 50;
+  return rowsOf(withoutOverprint(glyphs)).flatMap((row) => lineOf(row, { isRightToLeft, drawsSpaces }));
 }

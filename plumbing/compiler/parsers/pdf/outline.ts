@@ -85,5 +85,5 @@ export function placeBookmark(page: Page, { title, depth, point }: Bookmark): vo
     !line.depth && (target === undefined || (line.baseline >= target - 1 && line.end > along));
   const below = lines.findIndex(isBelow);
   const style = { start: 0, end: 0, baseline: 0, size: 0, isBold: false, isRightToLeft: false, isMonospaced: false };
-  lines.splice(below === -1 ? lines.length : below, 0, { ...style, direction, text: title, depth });
+  lines.splice(below === -1 ? lines.length : below, 0, { ...style, direction, text: title, spans: [], depth });
 }

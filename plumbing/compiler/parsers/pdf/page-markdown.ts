@@ -7,7 +7,9 @@ import { BULLET, isTabular, paragraphText } from './paragraphs.ts';
 const NUMBERED = /^(\d{1,3}[.)])[ \t]+(?=\S)/;
 const MAX_CELL_CHARACTERS = 120;
 
-const inline = (plain: string): string => plain.replace(/[^\n\t]+/g, inlineText);
+const EMPTY_CELL = /(?<=^|\t)(?=\t)/gm;
+
+const inline = (plain: string): string => plain.replace(/[^\n\t]+/g, inlineText).replace(EMPTY_CELL, '_');
 
 const isCell = (lines: Line[]): boolean => lines.reduce((sum, { text }) => sum + text.length, 0) <= MAX_CELL_CHARACTERS;
 

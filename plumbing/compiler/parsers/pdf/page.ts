@@ -14,6 +14,8 @@ export interface Page {
   bottom: number;
   comments: string[];
   isDamaged: boolean;
+  /** Whether text lies off the page. */
+  isCropped?: boolean;
 }
 
 /** The value that the most characters have. */
@@ -40,10 +42,10 @@ const COMMENTS = new Set([
 
 async function readContent({ document, operators }: OpenPdf, number: number) {
   const source = await document.getPage(number);
-  const glyphs = await readGlyphs(source, operators);
+  const drawn = await readGlyphs(source, operators);
   const annotations = await source.getAnnotations();
   source.cleanup();
-  return { glyphs, annotations, view: source.view };
+  return { ...drawn, annotations, view: source.view };
 }
 
 export async function readPage(pdf: OpenPdf, number: number): Promise<Page> {
@@ -68,5 +70,6 @@ export async function readPage(pdf: OpenPdf, number: number): Promise<Page> {
     bottom: Math.max(...edges),
     comments,
     isDamaged,
+    isCropped: content.isCropped,
   };
 }

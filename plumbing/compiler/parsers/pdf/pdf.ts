@@ -13,6 +13,7 @@ import { commonest, type Page, readPage, roundedSize } from './page.ts';
 import { pageMarkdown } from './page-markdown.ts';
 import { BULLET, mendAcrossPages, paragraphsOf } from './paragraphs.ts';
 import { removeRunningLines } from './running-lines.ts';
+import { withTableRows } from './tables.ts';
 import { markHeadingsByType } from './type-headings.ts';
 
 export const MAX_PAGES = 20_000;
@@ -34,6 +35,11 @@ function pageWarnings(pages: Page[]): ParseWarning[] {
       'page-without-text',
       (page) => !page.isDamaged && page.lines.length === 0,
       (where) => `There is no text layer on ${where}: blank, a picture or a scan. A scan needs OCR first.`,
+    ),
+    warning(
+      'text-cropped',
+      (page) => page.isCropped === true,
+      (where) => `Text that lies beyond the edges of ${where}, where no viewer shows it, was left out.`,
     ),
     warning(
       'characters-unmapped',
@@ -89,7 +95,7 @@ async function convert(pdf: OpenPdf): Promise<Parsed> {
     const page = pages[bookmark.page - 1];
     if (page) placeBookmark(page, bookmark);
   }
-  const paragraphs = pages.map(({ lines }) => paragraphsOf(lines));
+  const paragraphs = pages.map(({ lines }) => paragraphsOf(withTableRows(lines, hyphens)));
   if (outline.length === 0) markHeadingsByType(paragraphs.flat(), bodySize);
 
   const { info = {} } = (await pdf.document.getMetadata().catch(() => undefined)) ?? {};

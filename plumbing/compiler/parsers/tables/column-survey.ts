@@ -17,6 +17,8 @@ export class Tally {
 /** Once a column has this many words and little else, nothing further down can change its type or its warnings. */
 const WORDS_THAT_SETTLE = 200;
 const DECIMALS = { '.': /\.\d/, ',': /,\d/ };
+const DECIMAL_COMMA_CURRENCY = /^(?:[€₽₺₫₴]|EUR|R\$|BRL|kr\.?|[DN][KO]K|SEK|zł|PLN|Kč|CZK|Ft|HUF|RON|TRY|RUB)$/;
+const ADDRESS = /^(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)\.){3}(?:25[0-5]|2[0-4]\d|1\d\d)$/;
 
 /** Gathers what every cell of a column could be. `column-type.ts` draws the conclusion. */
 export class ColumnSurvey {
@@ -29,8 +31,10 @@ export class ColumnSurvey {
   readonly against: Record<DecimalMark, Tally> = { '.': new Tally(), ',': new Tally() };
   /** The numbers to which the two marks give different values. */
   readonly twoWayNumbers = new Tally();
-  /** Whether one of those has a comma, as `1,234` has. */
-  twoWayComma = false;
+  /** Whether one of those may have thousands even where a point is usual, as `1,234` and `€1.234` may. */
+  mayHaveThousands = false;
+  /** The numbers that are also IPv4 addresses. */
+  addresses = 0;
   readonly fractional: Record<DecimalMark, boolean> = { '.': false, ',': false };
   readonly units = new Set<string>();
   /** A workbook's number format only dresses a value, so a mix of these casts no doubt on it. */
@@ -82,6 +86,7 @@ export class ColumnSurvey {
     const number = readNumber(text);
     if (!number) return false;
     this.numbers.add(text, row);
+    if (ADDRESS.test(text)) this.addresses++;
     if (number.unit) this.units.add(number.unit);
     else if (number['.'] !== 0 && number[','] !== 0) this.unitless++;
     for (const mark of ['.', ','] as const) {
@@ -91,7 +96,7 @@ export class ColumnSurvey {
     }
     if (number['.'] !== undefined && number[','] !== undefined && number['.'] !== number[',']) {
       this.twoWayNumbers.add(text, row);
-      this.twoWayComma ||= text.includes(',');
+      this.mayHaveThousands ||= text.includes(',') || DECIMAL_COMMA_CURRENCY.test(number.unit ?? '');
     }
     return true;
   }

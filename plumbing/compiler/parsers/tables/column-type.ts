@@ -15,6 +15,7 @@ export interface ColumnReading {
 }
 
 export interface ColumnContext {
+  name: string;
   options: ColumnOptions;
   /** The decimal mark that the table's other columns prove, if they agree. */
   provenMark: DecimalMark | undefined;
@@ -26,6 +27,8 @@ export interface ColumnContext {
   quote(tally: Tally): string;
   warn(code: string, message: string): void;
 }
+
+const VERSION_NAME = /(?:^|[ _.-])(?:version|Version|VERSION)$|[a-z]Version$/;
 
 const TEXT: ColumnReading = { type: 'text', convert: textOfCell };
 
@@ -50,12 +53,17 @@ function decimalMarkOf(survey: ColumnSurvey, context: ColumnContext): DecimalMar
   }
   const mark = markProvenBy(survey) ?? context.options.decimal ?? context.provenMark;
   if (mark) return mark;
-  if (twoWayNumbers.count === 0 || (context.pointIsUsual && !survey.twoWayComma)) return '.';
+  if (twoWayNumbers.count === 0 || (context.pointIsUsual && !survey.mayHaveThousands)) return '.';
   const reason = `${context.quote(twoWayNumbers)} may have a decimal mark or a thousands separator`;
   return { code: 'table-ambiguous-number', reason, fix: 'Set `decimal` to "." or "," in a rule.' };
 }
 
+/** Addresses only look like numbers. So do versions, of which 1.10 is not 1.1. */
+const holdsNames = (survey: ColumnSurvey, { name }: ColumnContext): boolean =>
+  survey.addresses === survey.numbers.count || (VERSION_NAME.test(name) && survey.fractional['.']);
+
 function asNumbers(survey: ColumnSurvey, context: ColumnContext): ColumnReading | Doubt {
+  if (!context.options.type && holdsNames(survey, context)) return TEXT;
   const mark = decimalMarkOf(survey, context);
   if (typeof mark !== 'string') return mark;
   const units = [...survey.units];
@@ -159,7 +167,7 @@ function decide(survey: ColumnSurvey, context: ColumnContext): ColumnReading {
     }
     return TEXT;
   }
-  if (survey.missing.count > 0) {
+  if (survey.missing.count > 0 && outcome !== TEXT) {
     const cells = survey.missing.count === 1 ? '1 cell' : `${survey.missing.count} cells`;
     const fix = 'List such values under `missing` in a rule to confirm this.';
     context.warn(

@@ -18,6 +18,7 @@ class CsvGrid implements Grid {
   readonly warnings: ParseWarning[] = [];
   readonly #reader: RecordReader;
   readonly #starts: number[] = [];
+  readonly #fieldCounts: number[] = [];
   readonly #filled: (readonly number[])[] = [];
 
   constructor(text: string, delimiter: string) {
@@ -31,6 +32,7 @@ class CsvGrid implements Grid {
       const fields = reader.read(reader.next, MAX_SHEET_COLUMNS);
       if (fields.length > MAX_SHEET_COLUMNS) throw pastLimit(MAX_SHEET_COLUMNS, 'fields in a row');
       cells += fields.length;
+      this.#fieldCounts.push(fields.length);
       if (cells > MAX_CELLS) throw pastLimit(MAX_CELLS, 'cells');
       const filled: number[] = [];
       for (let column = 0; column < fields.length; column++) if (fields[column] !== null) filled.push(column);
@@ -53,6 +55,10 @@ class CsvGrid implements Grid {
   cells(row: number, last?: number): (string | null)[] {
     const start = this.#starts[row];
     return start === undefined ? [] : this.#reader.read(start, last);
+  }
+
+  fieldCount(row: number): number {
+    return this.#fieldCounts[row] ?? 0;
   }
 
   formulas(): undefined {}

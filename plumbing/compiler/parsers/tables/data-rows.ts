@@ -14,11 +14,19 @@ const TOTAL_LABEL = new RegExp(
 const MENTIONS_TOTAL = new RegExp(`(?:^|\\s|sub-?)(?:${TOTAL_WORDS})(?:$|[\\s:])`, 'i');
 const AVERAGE_LABEL = /^\s*(?:average|avg|mean|median|count|minimum|maximum)\s*:?\s*$/i;
 const NOTE =
-  /^(?:[*†‡©#¹²³]|```|\(\w\)|\d\) |\(\d+ rows?|(?:sources?|notes?|quelle|generated|exported|printed|end of|page \d|copyright)\b)/i;
+  /^(?:[*†‡©#¹²³]|```|\(\w\)|\d\) |\(\d+ rows?|(?:sources?|notes?|quelle)(?: ?[:.(–—-]| \d|$)|(?:generated|exported|printed)(?::| \d| (?:at|by|from|on|with)\b)|(?:end of|page \d|copyright)\b)/i;
 
 /** A total's label stands in one of the first columns. */
 const LABEL_COLUMNS = 4;
 const MAX_FOOTER_ROWS = 60;
+/** The share by which a closing total may miss the sum of rounded figures. */
+const ROUNDING = 0.02;
+
+export interface DataRows {
+  rows: number[];
+  /** The first of them that is labelled as a total, though the rows above it do not bear that out. */
+  doubtfulTotal?: number | undefined;
+}
 
 function amountOf(cell: GridCell | undefined): number | undefined {
   if (typeof cell === 'number') return cell;
@@ -28,7 +36,7 @@ function amountOf(cell: GridCell | undefined): number | undefined {
 }
 
 /** Whether some number in `row`, or with `all` each one, is the sum of its column over `rows`. */
-function sumsUp(grid: Grid, area: Area, row: number, rows: number[], all = false): boolean {
+function sumsUp(grid: Grid, area: Area, row: number, rows: number[], { all = false, slack = 1e-9 } = {}): boolean {
   const cells = grid.cells(row);
   const sums = filledWithin(grid, row, area).flatMap((column) => {
     const total = amountOf(cells[column]);
@@ -39,7 +47,7 @@ function sumsUp(grid: Grid, area: Area, row: number, rows: number[], all = false
     const values = grid.cells(above, area.right);
     for (const entry of sums) entry.sum += amountOf(values[entry.column]) ?? 0;
   }
-  const matches = ({ total, sum }: (typeof sums)[number]) => Math.abs(total - sum) <= 0.011 + Math.abs(total) * 1e-9;
+  const matches = ({ total, sum }: (typeof sums)[number]) => Math.abs(total - sum) <= 0.011 + Math.abs(total) * slack;
   return all ? sums.every(matches) : sums.some(matches);
 }
 
@@ -65,9 +73,10 @@ function isClosingTotal(grid: Grid, area: Area, rows: number[], index: number): 
   const above = rows[index - 1] ?? 0;
   if (labels.length === 1 && AVERAGE_LABEL.test(label))
     return row - above > 1 || isClosingTotal(grid, area, rows, index - 1);
-  if (labels.some((text) => MENTIONS_TOTAL.test(text))) return sumsUp(grid, area, row, rows.slice(0, index));
+  if (labels.some((text) => MENTIONS_TOTAL.test(text)))
+    return sumsUp(grid, area, row, rows.slice(0, index), index > 2 ? { slack: ROUNDING } : {});
   const lacksKey = labels.length === 0 && (cells[0]?.column ?? 0) > (filledWithin(grid, above, area)[0] ?? 0);
-  return lacksKey && index > 1 && sumsUp(grid, area, row, rows.slice(0, index), true);
+  return lacksKey && index > 1 && sumsUp(grid, area, row, rows.slice(0, index), { all: true });
 }
 
 /** How many of `rows` are left once the notes and totals below the data are taken off. */
@@ -91,20 +100,31 @@ function endOfData(grid: Grid, area: Area, rows: number[], keepTotals: boolean):
       !isList &&
       shape.cells.length * 2 <= kinds.size + 1 &&
       (isRemark(shape) || (NOTE.test(first?.text ?? '') && isValue(kinds.get(first?.column ?? 0))));
-    if (isNote || isAside || (!keepTotals && isClosingTotal(grid, area, rows, index))) end = index;
-    else if (!isLabel || isList) break;
+    // Such as `Closing balance,,102`, with its label under the dates.
+    const isSummary =
+      !isList &&
+      first?.kind === 'label' &&
+      isValue(kinds.get(first.column)) &&
+      shape.cells.length === 2 &&
+      kinds.size > 2;
+    if (isNote || isAside || (isSummary && isApart) || (!keepTotals && isClosingTotal(grid, area, rows, index)))
+      end = index;
+    else if (!(isLabel || isSummary) || isList) break;
   }
   return end;
 }
 
 /** Leaves out repeats of the header, and subtotals that the rows above them bear out. */
-function withoutInterruptions(grid: Grid, area: Area, header: Header, rows: number[], keepTotals: boolean): number[] {
+function withoutInterruptions(grid: Grid, area: Area, header: Header, rows: number[], keepTotals: boolean): DataRows {
   const names = header.rows.length > 0 ? shapeOfRow(grid, header.rows.at(-1) ?? 0, area) : undefined;
   const firstName = names && names.cells.length > 1 ? names.cells[0] : undefined;
   const left = filledWithin(grid, rows[0] ?? 0, area)[0] ?? area.left;
   const last = Math.min(area.right, Math.max(left, firstName?.column ?? 0) + LABEL_COLUMNS - 1);
   const data: number[] = [];
   let groupStart = 0;
+  let doubtfulTotal: number | undefined;
+  const mentionsTotal = (cell: GridCell, column: number) =>
+    column >= area.left && typeof cell === 'string' && cell.length < 80 && MENTIONS_TOTAL.test(cell);
   for (const row of rows) {
     const cells = grid.cells(row, last);
     if (
@@ -114,20 +134,19 @@ function withoutInterruptions(grid: Grid, area: Area, header: Header, rows: numb
       sameText(names, shapeOfRow(grid, row, area))
     )
       continue;
-    const mentionsTotal = (cell: GridCell, column: number) =>
-      column >= area.left && typeof cell === 'string' && cell.length < 80 && MENTIONS_TOTAL.test(cell);
     if (!keepTotals && cells.some(mentionsTotal)) {
       const group = data.slice(groupStart);
       const isPlain = cells.some(
         (cell) => kindOfCell(cell) === 'label' && /\btotal\s*:?$|^sub-?total/i.test(textOfCell(cell)),
       );
-      const isSubtotal = (group.length > 1 || isPlain) && sumsUp(grid, area, row, group, group.length === 1);
+      const isSubtotal = (group.length > 1 || isPlain) && sumsUp(grid, area, row, group, { all: group.length === 1 });
       groupStart = data.length + (isSubtotal ? 0 : 1);
       if (isSubtotal) continue;
+      if (isPlain && grid.cells(row, area.right).some(amountOf)) doubtfulTotal ??= row;
     }
     data.push(row);
   }
-  return data;
+  return { rows: data, doubtfulTotal };
 }
 
 /** The rows below `header` that are records. The others are kept as text. */
@@ -136,9 +155,24 @@ export function findDataRows(
   area: Area,
   header: Header,
   keep: { totals: boolean; notes: boolean },
-): number[] {
+): DataRows {
   const filled = filledRows(grid, { ...area, top: header.end });
-  const rows = withoutInterruptions(grid, area, header, filled, keep.totals);
+  const { rows, doubtfulTotal } = withoutInterruptions(grid, area, header, filled, keep.totals);
   if (!keep.notes) rows.length = endOfData(grid, area, rows, keep.totals);
-  return rows;
+  return {
+    rows,
+    doubtfulTotal: doubtfulTotal !== undefined && rows.includes(doubtfulTotal) ? doubtfulTotal : undefined,
+  };
+}
+
+/** The first of the rows `below` a table that has the form of its records, and is no total that they bear out. */
+export function recordLeftOut(grid: Grid, below: Area, rows: number[]): number | undefined {
+  const kinds = usualKinds(rows.slice(0, 20).map((row) => shapeOfRow(grid, row, below)));
+  return filledRows(grid, below, MAX_FOOTER_ROWS).find((row) => {
+    const shape = shapeOfRow(grid, row, below);
+    const fits =
+      shape.cells.length === kinds.size && shape.cells.every(({ column, kind }) => kinds.get(column) === kind);
+    if (!fits || kinds.size < 2 || isRemark(shape) || grid.formulas(row)) return false;
+    return !sumsUp(grid, below, row, rows, { slack: ROUNDING });
+  });
 }

@@ -17,6 +17,8 @@ export interface Grid {
   readonly merges: readonly Area[];
   /** Only a CSV file has one. */
   readonly delimiter?: string;
+  /** Of a CSV file's record, empty ones included. */
+  fieldCount?(row: number): number;
 }
 
 export function textOfCell(cell: GridCell | undefined): string {

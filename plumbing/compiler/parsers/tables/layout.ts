@@ -1,6 +1,6 @@
 import { type Area, areaOfRange } from '../../../../objects/cell-address.ts';
 import { UnreadableFile } from '../parser.ts';
-import { findDataRows } from './data-rows.ts';
+import { type DataRows, findDataRows } from './data-rows.ts';
 import { filledColumns, filledRows, filledWithin, type Grid } from './grid.ts';
 import { findHeader, type Header } from './header.ts';
 import { MAX_SHEET_COLUMNS } from './limits.ts';
@@ -16,10 +16,9 @@ export interface DeclaredTable {
 }
 
 /** Where one table lies in a grid. */
-export interface Layout {
+export interface Layout extends DataRows {
   title?: string;
   header: Header;
-  rows: number[];
   /** Without spacer columns. */
   columns: number[];
   area: Area;
@@ -29,12 +28,12 @@ export interface Layout {
 const MAX_COVER_ROWS = 15;
 const MAX_LIST_ITEM_LENGTH = 80;
 
-function layoutOf(grid: Grid, within: Area, header: Header, rows: number[]): Layout | undefined {
-  const all = [...header.rows, ...rows];
+function layoutOf(grid: Grid, within: Area, header: Header, data: DataRows): Layout | undefined {
+  const all = header.rows.concat(data.rows);
   const columns = filledColumns(grid, all, within);
   const [top, bottom, left, right] = [all[0], all.at(-1), columns[0], columns.at(-1)];
   if (top === undefined || bottom === undefined || left === undefined || right === undefined) return undefined;
-  return { header, rows, columns, area: { top, bottom, left, right } };
+  return { ...data, header, columns, area: { top, bottom, left, right } };
 }
 
 const headerAt = (row: number | 'none', area: Area): Header =>

@@ -1,11 +1,12 @@
 import { rangeOf } from '../../../../objects/cell-address.ts';
 import type { ParseWarning } from '../../../../objects/kinds/artifact.ts';
-import { MAX_COLUMNS, type Table } from '../../../../objects/kinds/table.ts';
+import { MAX_COLUMNS } from '../../../../objects/kinds/table.ts';
 import type { ObjectWriter } from '../../../../objects/writer.ts';
 import { normaliseText } from '../normalise-text.ts';
 import type { Parsed, Passage } from '../parser.ts';
 import type { Grid } from './grid.ts';
 import { type DeclaredTable, findTables, type Layout } from './layout.ts';
+import { layoutWarnings } from './layout-warnings.ts';
 import { MAX_CELLS, MAX_TABLES, pastLimit } from './limits.ts';
 import { entryNamed, foldCase, type SheetOptions } from './options.ts';
 import { describeTable, looseText, type SheetText } from './sheet-text.ts';
@@ -46,14 +47,8 @@ export class SheetImporter {
     const options = { ...this.#options, ...own, columns: { ...this.#options.columns, ...own?.columns } };
     this.#sheetNames.add(foldCase(sheet.name ?? ''));
     const layouts = findTables(sheet.grid, sheet.declared ?? [], options);
-    if (sheet.name === undefined && layouts.length > 1) {
-      const ranges = layouts.slice(0, 5).map(({ area }) => rangeOf(area));
-      this.#warn(
-        'table-split',
-        `The file was read as ${layouts.length} tables (${ranges.join(', ')}). Set \`headerRow\` in a rule to read it as one.`,
-      );
-    }
     const descriptions = layouts.map((layout) => ({ area: layout.area, lines: this.#import(sheet, layout, options) }));
+    this.warnings.push(...layoutWarnings(sheet.grid, sheet.name, layouts, options));
     // Tables come first, because a search that matches only a file's name answers with its opening.
     const texts = [...descriptions, ...looseText(sheet.grid, layouts), ...(sheet.remarks ?? [])];
     for (const [index, text] of texts.entries()) this.#addText(sheet, text, index === 0);
@@ -93,41 +88,7 @@ export class SheetImporter {
     const { table } = imported;
     this.#tables.push({ link: this.#objects.write(table), rowCount: table.rowCount });
     for (const { name } of table.columns) this.#columnNames.add(foldCase(name));
-    this.#warnOfShape(grid, layout, table);
     return describeTable(imported);
-  }
-
-  #warnOfShape(grid: Grid, { header, rows }: Layout, table: Table): void {
-    const [names] = header.rows.slice(-1);
-    const label = `The table at ${table.cellRange}${table.sheet === undefined ? '' : ` of sheet "${table.sheet}"`}`;
-    if (header.doubtful) {
-      const guess =
-        names === undefined
-          ? 'seems to have no header, so its first row is data'
-          : `has numbers in row ${names + 1}, which were read as its header`;
-      this.#warn(
-        'table-header-guessed',
-        `${label} ${guess}. Set \`headerRow\` in a rule to a row number or to \`none\`.`,
-      );
-    }
-    if (grid.delimiter === undefined || names === undefined) return;
-    const fields = grid.cells(names).length;
-    const long = rows.filter((row) => (grid.filled(row).at(-1) ?? 0) >= fields);
-    const short = rows.filter(
-      (row) =>
-        (grid.filled(row).at(-1) ?? 0) < (grid.filled(names).at(-1) ?? 0) &&
-        grid.cells(row).length <= (grid.filled(names).at(-1) ?? 0),
-    );
-    for (const [found, fault] of [
-      [long, 'more fields than the header, so values may have shifted'],
-      [short, 'fewer fields than the header, and got NULL for the rest'],
-    ] as const) {
-      const [first] = found;
-      if (first === undefined) continue;
-      const subject =
-        found.length === 1 ? `Row ${first + 1} has` : `Row ${first + 1} and ${found.length - 1} more have`;
-      this.#warn('table-ragged-rows', `${subject} ${fault}.`);
-    }
   }
 
   #addText({ name, hidden }: Sheet, { area, lines }: SheetText, opensSheet: boolean): void {

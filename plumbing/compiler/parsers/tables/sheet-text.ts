@@ -53,7 +53,8 @@ export function looseText(grid: Grid, layouts: Layout[]): SheetText[] {
       if (cursor.taken[cursor.next] !== row) continue;
       if (cursor.next++ === 0) open = undefined;
       const { left, right } = cursor.area;
-      loose = loose.filter((column) => column < left || column > right);
+      const isInside = (loose[0] ?? left) >= left && (loose.at(-1) ?? right) <= right;
+      loose = isInside ? [] : loose.filter((column) => column < left || column > right);
     }
     const [left, right] = [loose[0], loose.at(-1)];
     if (left === undefined || right === undefined) continue;

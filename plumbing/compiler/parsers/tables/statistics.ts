@@ -7,7 +7,7 @@ const MAX_COMMON_LENGTH = 60;
 export class StatisticsCollector {
   formulas = 0;
   #nulls = 0;
-  #counts: Map<NonNullable<Cell>, number> | undefined = new Map();
+  #counts: Map<NonNullable<Cell>, { count: number }> | undefined = new Map();
   #min: NonNullable<Cell> | undefined;
   #max: NonNullable<Cell> | undefined;
   readonly #ordered: boolean;
@@ -21,8 +21,12 @@ export class StatisticsCollector {
       this.#nulls++;
       return;
     }
-    if (this.#counts && this.#counts.set(cell, (this.#counts.get(cell) ?? 0) + 1).size > MAX_DISTINCT)
-      this.#counts = undefined;
+    const seen = this.#counts?.get(cell);
+    if (seen) {
+      seen.count++;
+      return;
+    }
+    if (this.#counts && this.#counts.set(cell, { count: 1 }).size > MAX_DISTINCT) this.#counts = undefined;
     if (!this.#ordered) return;
     if (this.#min === undefined || cell < this.#min) this.#min = cell;
     if (this.#max === undefined || cell > this.#max) this.#max = cell;
@@ -30,6 +34,7 @@ export class StatisticsCollector {
 
   finish(): Statistics {
     const common = [...(this.#ordered ? [] : (this.#counts ?? []))]
+      .map(([value, { count }]): [NonNullable<Cell>, number] => [value, count])
       .filter(([value, count]) => count > 1 && String(value).length <= MAX_COMMON_LENGTH)
       .sort(([, a], [, b]) => b - a)
       .slice(0, MAX_COMMON);

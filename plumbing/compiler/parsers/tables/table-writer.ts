@@ -62,6 +62,7 @@ function readColumns(layout: Layout, names: string[], { grid, sheet, options, wa
   const proven = new Set(columns.flatMap(({ survey }) => markProvenBy(survey) ?? []));
   return columns.map(({ name, position, options, survey }) => {
     const reading: ColumnReading = readingOfColumn(survey, {
+      name,
       options,
       provenMark: proven.size === 1 ? [...proven][0] : undefined,
       pointIsUsual: grid.delimiter === ',',

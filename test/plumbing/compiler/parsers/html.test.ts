@@ -28,6 +28,18 @@ test.each([
   ],
   ['headings in a layout table', '<table><tr><td><h1>A</h1>b<td>c</table>', '# A\n\nb\n\nc'],
   ['powers and struck text', '10<sup>6</sup> m<sup>2</sup> <del>old</del>', '10^6 m2 ~~old~~'],
+  ['a linked note apart from a figure', '100<a href="#n"><sup>1</sup></a>', '100^1'],
+  [
+    'the form of a formula',
+    '<math><mfrac><mn>1</mn><mn>2</mn></mfrac><msup><mi>x</mi><mn>10</mn></msup>',
+    '$\\frac{1}{2}x^{10}$',
+  ],
+  ['a chosen answer', '<input type=radio>no <input type=radio checked>yes', '[ ] no [x] yes'],
+  [
+    'a saved component',
+    '<p>A</p><x-y><template shadowrootmode=open>B</template></x-y><template>C</template>',
+    'A\n\nB',
+  ],
   ['syntax as text', '<p># 1 &lt;b&gt; *x*</p>', '\\# 1 \\<b> \\*x\\*'],
 ])('keeps %s', async (_, html, markdown) => {
   expect(await textOfDocument('a.html', html)).toBe(markdown);

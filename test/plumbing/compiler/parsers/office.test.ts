@@ -18,6 +18,17 @@ describe('DOCX', () => {
     expect((await read(body, { styles })).headings).toEqual(['1 Direct', '2 Inherited']);
   });
 
+  test('SmartArt nests and is ordered as its text pane is', async () => {
+    const point = (id, text) =>
+      `<dgm:pt modelId="${id}"><dgm:t><a:p><a:r><a:t>${text}</a:t></a:r></a:p></dgm:t></dgm:pt>`;
+    const tie = (from, to, order) => `<dgm:cxn srcId="${from}" destId="${to}" srcOrd="${order}"/>`;
+    const points = point(0, '') + point(1, 'Sales') + point(2, 'Board') + point(3, 'Audit');
+    const ties = tie(2, 1, 1) + tie(0, 2, 0) + tie(2, 3, 0);
+    const diagramData = `<dgm:ptLst>${points}</dgm:ptLst><dgm:cxnLst>${ties}</dgm:cxnLst>`;
+    const art = '<w:r><w:drawing><a:graphicData><dgm:relIds r:dm="diagramData.xml"/></a:graphicData></w:drawing></w:r>';
+    expect(await textOf(line(art), { diagramData })).toBe('- Board\n  - Audit\n  - Sales');
+  });
+
   test('headings below the sixth level keep their depth', async () => {
     const body = styled('Six', 'Heading6') + styled('Seven', 'Heading7') + styled('Nine', 'Heading9') + line('Text');
     expect((await read(body)).headings).toEqual(['6 Six', '7 Seven', '9 Nine']);

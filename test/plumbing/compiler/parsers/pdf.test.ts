@@ -149,3 +149,43 @@ describe('what cannot be read is named', () => {
     });
   });
 });
+
+test('text off the page is left out, and named', async () => {
+  const { text, warnings } = await read([drawn(PROSE) + drawn('Cut away', { y: 900 })]);
+  expect([text.trim(), warnings]).toEqual([PROSE, ['text-cropped']]);
+});
+
+describe('a table', () => {
+  /** A cell is text, or a list of the lines that it wraps into. */
+  const grid = (lefts, rows) =>
+    rows
+      .flatMap((row, at) =>
+        row.map((cell, column) => (cell ? drawn(cell, { x: lefts[column], y: 700 - at * 28 }) : '')),
+      )
+      .join('');
+  const cellsOf = async (page) => (await textOf(page)).split(/\n+/).map((line) => line.split('\t'));
+
+  test('shows which column each value stands in', async () => {
+    const rows = [
+      ['Day', 'Payee', 'Debit', 'Credit'],
+      ['1 May', ['Coffee and', 'two cakes'], '3.50', ''],
+      ['2 May', 'Salary', '', '900.00'],
+      ['', 'Bank fee', '1.00', ''],
+    ];
+    expect(await cellsOf(grid([72, 150, 250, 279], rows))).toEqual([
+      rows[0],
+      ['1 May', 'Coffee and two cakes', '3.50'],
+      ['2 May', 'Salary', '_', '900.00'],
+      ['_', 'Bank fee', '1.00'],
+    ]);
+  });
+
+  test('has no empty cell where a heading stands left of its figures', async () => {
+    const rows = [
+      ['Item', 'Sold', '', 'Left', ''],
+      ['Cups', '', '4', '', '6'],
+      ['Jugs', '', '5', '', '7'],
+    ];
+    expect(await cellsOf(grid([72, 150, 220, 260, 330], rows))).toEqual(rows.map((row) => row.filter(Boolean)));
+  });
+});

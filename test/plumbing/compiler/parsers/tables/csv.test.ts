@@ -27,6 +27,7 @@ describe('a file reads like the clean one with', () => {
       quotes: CLEAN.replace(/[^,\n]+/g, '"$&"'),
       'titles above': `Visitors by city,,\nExported:,2026-01-05,\n,,\n${CLEAN}`,
       'a total and a note below': `${CLEAN}Total,,22\n\nSource: the front desk\n`,
+      'a rounded total': `${CLEAN}Total visitors,,22.2\n`,
       'empty rows': CLEAN.replace('3\n', '3\n\n,,\n'),
       'a spacer column': CLEAN.replace(/,(?=[^,]*\n)/g, ',,'),
       'a repeated header': CLEAN.replace('Bo', 'name,city,count\nBo'),
@@ -72,6 +73,8 @@ describe('a column', () => {
     [['TRUE', 'false'], 'boolean', [true, false]],
     [['00123', '90210', '10115'], 'text', ['00123', '90210', '10115']],
     [['1234567890123456789', '5', '6'], 'text', ['1234567890123456789', '5', '6']],
+    [['192.168.100.200', '172.217.160.110'], 'text', ['192.168.100.200', '172.217.160.110']],
+    [['1.200.100.000', '192.168.100.200'], 'integer', [1200100000, 192168100200]],
     [['NA', 'DE', 'null'], 'text', ['NA', 'DE', 'null']],
   ])('of %j is %s', async (written, type, values) => {
     expect(await column(written)).toMatchObject({ type, values, warnings: [] });
@@ -98,6 +101,34 @@ describe('a column', () => {
   test('that cannot have the type of its rule fails the file', async () => {
     const { skipped, reason } = await column(['1', 'x'], { columns: { value: 'integer' } });
     expect([skipped, reason]).toEqual(['broken', expect.stringContaining('"x" (B3)')]);
+  });
+});
+
+test('versions keep their zeros, and euros with three digits after a point are in doubt', async () => {
+  expect((await read('version,conversion\n1.10,1.10\n1.1,1.1\n')).rows[0]).toEqual(['1.10', 1.1]);
+  const { warnings } = await read('item,price\nKiln,€1.234\nWheel,€2.500\n');
+  expect(warnings).toEqual([expect.stringContaining('table-ambiguous-number: Column "price"')]);
+});
+
+describe('the end of a table', () => {
+  test.each([
+    ['name,city,age\nAnn,Oslo,3\nBo,Rome,5\nNote taker,,\n', 3],
+    ['part,bin,count\nScrew,A,3\nNut,B,5\nPrinted circuit,,\n', 3],
+    ['day,text,sum\n2026-01-01,a,5\n2026-01-02,b,7\n2026-01-03,c,1\n\nOpening,,90\nClosing,,103\n', 3],
+    ['firm,sales\nShell,300\nBP,200\nTotal,500\n', 2],
+  ])('is certain in %j', async (content, count) => {
+    const { rows, warnings } = await read(content);
+    expect([rows.length, warnings]).toEqual([count, []]);
+  });
+
+  test.each([
+    ['firm,sales\nShell,300\nBP,200\nTotal,250\n', /^table-row-left-out: .* row 4/, { range: 'A1:B4' }, 3],
+    ['name,city\nAnn,Oslo\nBo,Rome\n\n\nCy,Bern\nDi,Graz\n', /^table-row-left-out: .* row 6/, { range: 'A1:B7' }, 4],
+    ['region,sales\nTotal,30\nEast,10\nWest,20\n', /^table-total-kept: .* row 2/, { totals: 'keep' }, 3],
+  ])('is named as a guess in %j, until a rule settles it', async (content, warning, rule, count) => {
+    expect((await read(content)).warnings).toEqual([expect.stringMatching(warning)]);
+    const { rows, warnings } = await read(content, rule);
+    expect([rows.length, warnings]).toEqual([count, []]);
   });
 });
 
