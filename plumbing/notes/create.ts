@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { LoreError } from '../../objects/errors.ts';
 import { joinPath } from '../../objects/names.ts';
 import { oneLine } from '../../runtime/notes/body.ts';
 import type { Note } from '../../runtime/notes/note.ts';
 import { Notebook } from '../../runtime/notes/notebook.ts';
 import { fold, isContextFile, type NoteType } from '../../runtime/notes/schema.ts';
+import { invalidArgument } from '../command/input.ts';
 import type { Task } from '../task.ts';
 import { scanCode } from './code-scan.ts';
 import { decodeDocument } from './document.ts';
@@ -35,13 +35,14 @@ const MAX_SLUG = 60;
 const NUMBER_WIDTH = 4;
 const RESERVED_ON_WINDOWS = /^(?:con|prn|aux|nul|com\d|lpt\d)$/;
 
-const refusal = (message: string, step: string) => new LoreError('LORE_E_INVALID_ARGUMENT', message, step);
-
 function slugOf(title: string): string {
   const plain = fold(title.normalize('NFKD').replace(/(?<=[a-z])[\u0300-\u036f]+|['’]/gi, ''));
   const words = plain.match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu)?.join('-');
   if (!words)
-    throw refusal('The title has no letter or digit to make a file name of.', 'Give the note a title in words.');
+    throw invalidArgument(
+      'The title has no letter or digit to make a file name of.',
+      'Give the note a title in words.',
+    );
   const start = [...words].slice(0, MAX_SLUG + 1).join('');
   const slug = start === words ? words : start.replace(/-[^-]*$/, '');
   return RESERVED_ON_WINDOWS.test(slug) ? `${slug}-note` : slug;
@@ -60,11 +61,12 @@ function notesToSupersede(notebook: Notebook, type: NoteType, typedNames: string
   const { names } = notebook;
   const notes = new Set(typedNames.map((name) => names.require(name, (note) => note.kind === type.name)));
   for (const note of notes) {
-    if (isContextFile(note.path)) throw refusal('A CONTEXT.md cannot be superseded.', `Edit ${note.path} instead.`);
+    if (isContextFile(note.path))
+      throw invalidArgument('A CONTEXT.md cannot be superseded.', `Edit ${note.path} instead.`);
     if (!notebook.isSuperseded(note)) continue;
     const successors = notebook.inForce(note).map((each) => names.of(each));
     const message = `${names.of(note)} is already superseded by ${successors.join(' and ')}.`;
-    throw refusal(message, `Supersede ${successors[0]} instead.`);
+    throw invalidArgument(message, `Supersede ${successors[0]} instead.`);
   }
   return [...notes];
 }
@@ -92,7 +94,7 @@ export async function createNote(tree: WorkingTree, request: NewNote, task: Task
   const type = tree.schema.named(request.type);
   if (!type) {
     const known = tree.schema.types.map(({ name }) => name).join(', ');
-    throw refusal(
+    throw invalidArgument(
       `There is no type named ${request.type}.`,
       `Use one of ${known}, or add it under notes.types in lore.yaml.`,
     );
@@ -107,7 +109,7 @@ export async function createNote(tree: WorkingTree, request: NewNote, task: Task
   const path = joinPath(type.home, `${stem}.${template.markup === 'org' ? 'org' : 'md'}`);
   const namesake = notebook.notes.find((note) => note.kind === type.name && fold(note.stem) === stem);
   if (namesake || fs.existsSync(join(tree.root, path))) {
-    throw refusal(`${namesake?.path ?? path} already exists.`, 'Edit that note, or choose another title.');
+    throw invalidArgument(`${namesake?.path ?? path} already exists.`, 'Edit that note, or choose another title.');
   }
 
   const draft = Buffer.from(fillTemplate(template, { title, number, date: request.date, type: type.name }));

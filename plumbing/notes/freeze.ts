@@ -1,5 +1,6 @@
 import { LoreError } from '../../objects/errors.ts';
 import type { Note } from '../../runtime/notes/note.ts';
+import { invalidArgument } from '../command/input.ts';
 import { frozenIn, hashOfBody, isEffort, isOpen, specsOf } from './efforts.ts';
 import { type NoteWrite, planEdit, writeNotes } from './note-writer.ts';
 import type { WorkingTree } from './working-tree.ts';
@@ -13,26 +14,24 @@ export interface Frozen {
   specs: { name: string; path: string; hash: string }[];
 }
 
-const refusal = (message: string, step: string) => new LoreError('LORE_E_INVALID_ARGUMENT', message, step);
-
 /** Freezing says that an effort's tasks fit its specs, so it is never done to several efforts unasked. */
 function onlyOpenEffort(workspace: Workspace): Note {
   const { notes, names } = workspace.notebook;
   const [effort, ...others] = notes.filter((note) => isEffort(note) && isOpen(workspace, note));
-  if (!effort) throw refusal('There is no open effort to freeze.', 'Start one with `lore new Effort <title>`.');
+  if (!effort) throw invalidArgument('There is no open effort to freeze.', 'Start one with `lore new Effort <title>`.');
   if (others.length === 0) return effort;
   const open = [effort, ...others].map((each) => `  ${names.of(each)}  ${each.path}`);
-  throw refusal([`${open.length} efforts are open:`, ...open].join('\n'), 'Name the one to freeze.');
+  throw invalidArgument([`${open.length} efforts are open:`, ...open].join('\n'), 'Name the one to freeze.');
 }
 
 function specsToFreeze(workspace: Workspace, effort: Note): Note[] {
   const { names } = workspace.notebook;
   const name = names.of(effort);
   const { fault } = workspace.documentOf(effort);
-  if (!isEffort(effort)) throw refusal(`${name} is not an effort.`, 'Name the effort that builds it.');
+  if (!isEffort(effort)) throw invalidArgument(`${name} is not an effort.`, 'Name the effort that builds it.');
   if (fault) throw new LoreError('LORE_E_NOTE_INVALID', `${effort.path}: ${fault.message}`, fault.fix);
   if (effort.status === 'done' && frozenIn(effort).size > 0) {
-    throw refusal(`${name} is done, so its frozen versions are history.`, 'Plan the change as a new effort.');
+    throw invalidArgument(`${name} is done, so its frozen versions are history.`, 'Plan the change as a new effort.');
   }
   const unclear = effort.links.find(
     ({ field, target }) => /^specs?$/.test(field) && !names.resolve(target, effort.path),
@@ -43,7 +42,7 @@ function specsToFreeze(workspace: Workspace, effort: Note): Note[] {
   }
   const specs = specsOf(workspace, effort);
   if (specs.length > 0) return specs;
-  throw refusal(`${name} links no spec.`, `List them in ${effort.path}, as in specs: ["[[spec/auth]]"].`);
+  throw invalidArgument(`${name} links no spec.`, `List them in ${effort.path}, as in specs: ["[[spec/auth]]"].`);
 }
 
 /** Records in each named effort the hashes of its specs as they are now. */

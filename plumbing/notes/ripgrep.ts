@@ -1,6 +1,9 @@
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import fs from 'node:fs';
+import { tmpdir } from 'node:os';
 import { delimiter, isAbsolute, join, sep } from 'node:path';
+import { readAt, temporaryPath } from '../../objects/store/disk.ts';
 import type { Environment } from '../environment.ts';
 
 /** Files that are known to hold none of `words`. It says nothing about any other file. */
@@ -36,27 +39,33 @@ function clearedPaths(output: string): Set<string> {
 }
 
 /**
+ * What the program prints, however it ends. That goes to a file without a name: ripgrep writes a line at a time, and a
+ * pipe would hold it up whenever this process is busy walking the tree.
+ */
+async function outputOf(program: string, args: string[], cwd: string, signal?: AbortSignal): Promise<string> {
+  const path = temporaryPath(tmpdir());
+  const fd = fs.openSync(path, 'wx+', 0o600);
+  try {
+    fs.unlinkSync(path);
+    await once(spawn(program, args, { cwd, signal, stdio: ['ignore', fd, 'ignore'], windowsHide: true }), 'close');
+    return readAt(fd, 0, fs.fstatSync(fd).size).toString();
+  } finally {
+    fs.closeSync(fd);
+  }
+}
+
+/**
  * Asks ripgrep, if it is installed, which files need not be read. Every file that it does not clear is still read here,
  * so the results are the same with it, without it, and when it fails.
  */
-export function clearWithRipgrep(
+export async function clearWithRipgrep(
   root: string,
   words: string[],
   env: Environment,
   signal?: AbortSignal,
 ): Promise<Clearance> {
-  return new Promise((resolve) => {
-    const chunks: Buffer[] = [];
-    const finish = () => resolve({ words: new Set(words), paths: clearedPaths(Buffer.concat(chunks).toString()) });
-    const program = findRipgrep(env);
-    if (!program) return finish();
-    const args = [...FLAGS, ...words.map((word) => `--regexp=${word}`), '.'];
-    try {
-      const child = spawn(program, args, { cwd: root, signal, stdio: ['ignore', 'pipe', 'ignore'], windowsHide: true });
-      child.on('error', finish).on('close', finish);
-      child.stdout.on('data', (chunk) => chunks.push(chunk));
-    } catch {
-      finish();
-    }
-  });
+  const program = findRipgrep(env);
+  const args = [...FLAGS, ...words.map((word) => `--regexp=${word}`), '.'];
+  const output = program ? await outputOf(program, args, root, signal).catch(() => '') : '';
+  return { words: new Set(words), paths: clearedPaths(output) };
 }

@@ -63,7 +63,7 @@ export class WorkingCode implements Code {
         if (!(isWithin(path, only) || isWithin(only, path)) || this.#schema.excludes(path)) continue;
         const inner = absolute + sep + entry.name;
         // Nothing hides the way to the notes folder.
-        if (isWithin(this.#schema.folder, path) && !entry.isFile()) await walk(inner, path, scope.admit(path));
+        if (!entry.isFile() && isWithin(this.#schema.folder, path)) await walk(inner, path, scope.admit(path));
         else if (entry.isDirectory()) {
           if (scope.judge(path, name, true) === 'keep') await walk(inner, path, scope);
         } else if (scope.judge(path, name, false) !== 'ignore' || SETTINGS_FILE.test(name)) {
