@@ -31,7 +31,12 @@ export async function rebuild(context: Context, files: WrittenFile[]) {
   const articles = files.filter(({ path }) => path.endsWith('.md') && !path.includes('/.'));
   const { signal, note } = context;
   const message = articles.length > 0 ? 'Update the wiki' : undefined;
-  const { link, build, state } = await buildProject(repository, { signal, note, message, keepPin: true });
+  const { link, build, state } = await buildProject(repository, { signal, note, message, keepPin: true }).catch(
+    (error) => {
+      if (files.length > 0) note(`Wrote ${someOf(files.map(({ path }) => path))}, but no active build holds them yet.`);
+      throw error;
+    },
+  );
   const lines = {
     pinned: `${shortBuildId(link)} is pinned and stays active. Run \`lore build\` to serve the wiki as it is now.`,
     unchanged: `${shortBuildId(link)} stays active.`,

@@ -14,10 +14,14 @@ async function asking(replies, settings = {}) {
   model.operations = () => replies[Math.min(model.requests.length, replies.length) - 1];
   const notes = [];
   const url = new URL(`${model.endpoint}/chat/completions`);
-  const endpoint = new Endpoint(
-    { url, model: 'm', replyTokens: 99, timeoutSeconds: 20, key: 'sk-secret', ...settings },
-    { note: (text) => notes.push(text) },
-  );
+  const current = { url, model: 'm', replyTokens: 99, timeoutSeconds: 20, key: 'sk-secret', ...settings };
+  const endpoint = new Endpoint(current, {
+    note(text) {
+      notes.push(text);
+      // A short time-out is for the first attempt alone, so that a busy machine cannot fail the next.
+      current.timeoutSeconds = 20;
+    },
+  });
   const question = {
     name: 'operations',
     messages: operationPrompt('a.md', [PASSAGE], [], []),

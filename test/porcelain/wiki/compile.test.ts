@@ -192,6 +192,13 @@ test('a wiki that is a source of its own need not exist yet', async () => {
   expect(await project.wiki('compile')).toMatchObject({ status: 0, compiled: ['refunds.md'] });
 });
 
+test('articles that fail a context test stay on disk, and it says so', async () => {
+  const project = await scripted({ 'lore.test.yaml': 'tests: [{name: a, search: money, forbid: {sources: wiki}}]' });
+  const { error, stderr } = await project.wiki('compile');
+  expect([error.code, stderr]).toEqual(['LORE_E_TESTS_FAILED', expect.stringContaining(`Wrote ${ARTICLE}`)]);
+  expect(read(project, ARTICLE)).toContain('within 30 days');
+});
+
 test('an endpoint that is down ends the run, with the reason', async () => {
   const project = await scripted({ 'a.md': 'A.', 'b.md': 'B.' });
   project.model.concepts = () => new Raw(503, '', { 'retry-after': '0' });
