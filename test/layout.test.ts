@@ -40,3 +40,10 @@ test('the entry file loads nothing before it has checked the version of Node', (
   expect(statically('porcelain/lore.ts')).toEqual(["import { unsupportedNode } from './shell/node-version.ts';"]);
   expect(statically('porcelain/shell/node-version.ts')).toEqual([]);
 });
+
+test('no named export of a CommonJS library is imported lazily, which a split bundle would lose', () => {
+  const files = fs.globSync(`{${LAYERS}}/**/*.ts`, { cwd: REPOSITORY });
+  const lines = files.flatMap((file) => fs.readFileSync(join(REPOSITORY, file), 'utf8').split('\n'));
+  const lazy = lines.filter((line) => /\bimport\('(?!\.|node:|pdfjs-dist)/.test(line));
+  expect(lazy.filter((line) => !line.includes('{ default: '))).toEqual([]);
+});

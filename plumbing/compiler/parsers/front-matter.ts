@@ -1,6 +1,5 @@
 import type { ParseWarning } from '../../../objects/kinds/artifact.ts';
 import { isJsonMap, type JsonMap } from '../../../objects/kinds/fields.ts';
-import { normaliseText } from './normalise-text.ts';
 import { readPlainYaml } from './plain-yaml.ts';
 
 export interface FrontMatter {
@@ -14,21 +13,12 @@ const FENCED =
   /^(?:---[ \t]*\n(?<yaml>(?:[^\n]*\n)*?)(?:---|\.\.\.)|\+\+\+[ \t]*\n(?<toml>(?:[^\n]*\n)*?)\+\+\+)[ \t]*(?:\n|$)/;
 const MAX_CHARACTERS = 256 * 1024;
 
-/** Numbers that a double would change are kept as text. */
-function storable(_key: string, value: unknown): unknown {
-  if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
-  if (typeof value === 'number' && !Number.isFinite(value)) return String(value);
-  return typeof value === 'string' ? normaliseText(value) : value;
-}
-
-async function parseFields(yaml: string | undefined, toml: string): Promise<unknown> {
+/** A failure to load the libraries is the machine's, and must not pass for faulty front matter. */
+async function fieldsOf(yaml: string | undefined, toml: string): Promise<unknown> {
   const plain = yaml === undefined ? undefined : readPlainYaml(yaml);
   if (plain) return plain;
-  const parsed =
-    yaml === undefined
-      ? (await import('smol-toml')).parse(toml, { integersAsBigInt: true })
-      : (await import('yaml')).parse(yaml, { intAsBigInt: true, logLevel: 'error', resolveKnownTags: false });
-  return JSON.parse(JSON.stringify(parsed, storable));
+  const { parseFields } = await import('./front-matter-syntax.ts');
+  return yaml === undefined ? parseFields('toml', toml) : parseFields('yaml', yaml);
 }
 
 /** Reads YAML or TOML front matter. Faulty front matter stays in the text and gives a warning, never a failure. */
@@ -37,7 +27,7 @@ export async function readFrontMatter(text: string): Promise<FrontMatter | undef
   if (!fenced) return undefined;
   const { yaml, toml = '' } = fenced.groups ?? {};
   const source = fenced[0];
-  const fields = await parseFields(yaml, toml).catch(() => undefined);
+  const fields = await fieldsOf(yaml, toml);
   if (isJsonMap(fields)) return { source, fields, warnings: [] };
   if ((yaml ?? toml).trim() === '') return { source, warnings: [] };
   // Prose between two thematic breaks is no front matter.
