@@ -35,7 +35,7 @@ export const REQUESTS = {
   sharing: z.strictObject({ from: revision, to: revision }),
   held: z.strictObject({ build: revision, ids: z.array(z.string()) }),
   packPlan: z.strictObject({ build: revision }),
-  pack: z.strictObject({ build: revision }),
+  pack: z.strictObject({ build: revision, includeTranscripts: z.boolean() }),
   workbook: z.strictObject({ build: revision, sql: z.string(), limit: index }),
   /** `active` is the build that the plan was made against. */
   activate: z.strictObject({ build: revision, how: z.enum(['pin', 'rollback']), active: revision }),
@@ -64,7 +64,7 @@ export interface Results {
   object: BrowsedObject;
   sharing: { kinds: { kind: Kind; shared: number; onlyFrom: number; onlyTo: number }[] };
   held: { ids: string[] };
-  packPlan: { fileName: string; counts: Counts; objects: number; originals: number };
+  packPlan: { fileName: string; counts: Counts; objects: number; originals: number; transcripts: number };
   activate: { buildId: string };
   build: { buildId: string };
 }

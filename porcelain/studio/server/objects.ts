@@ -1,8 +1,9 @@
 import { KINDS, type Kind, Link, shortBuildId } from '../../../objects/link.ts';
-import type { LoreObject } from '../../../objects/object.ts';
+import { type LoreObject, linksOf } from '../../../objects/object.ts';
 import { toJsonValue } from '../../../objects/object-json.ts';
 import { reachable } from '../../../objects/reachable.ts';
 import type { ObjectReader, Objects } from '../../../objects/reader.ts';
+import { RecentCache } from '../../../objects/recent-cache.ts';
 import { checkpoint, checkpointDue, type Task } from '../../../plumbing/task.ts';
 import { notFound } from '../../../runtime/sources/find-source.ts';
 import type { BrowsedObject, ObjectLink, Results } from '../protocol.ts';
@@ -11,6 +12,7 @@ const MOST_JSON_CHARACTERS = 20_000;
 const LINK_IN_JSON = /\{\n *"\/": "([0-9a-f]{12})[0-9a-f]{52}"\n *\}/g;
 const LABEL_LENGTH = 80;
 const REMEMBERED_BUILDS = 3;
+const REMEMBERED_LINKS = 300_000;
 
 /** The links within `value`, each under the name of the entry or the field that holds it. */
 function namedLinks(value: unknown, name: string): { link: Link; name: string }[] {
@@ -58,9 +60,10 @@ export async function browseObject(
   };
 }
 
-/** The objects that builds hold. A walk costs the size of the build, so the last few are remembered. */
+/** The objects that builds hold. It remembers what lies under each artifact, so a second build costs its changes. */
 export class Reach {
   readonly #objects: Objects;
+  readonly #underArtifacts = new RecentCache<string, Link[]>(REMEMBERED_LINKS);
   readonly #walks = new Map<string, Promise<Map<string, Kind>>>();
 
   constructor(objects: Objects) {
@@ -77,7 +80,7 @@ export class Reach {
   }
 
   async compare(from: Link<'build'>, to: Link<'build'>, task: Task): Promise<Results['sharing']> {
-    const [older, newer] = await Promise.all([this.of(from, task), this.of(to, task)]);
+    const [older, newer] = [await this.of(from, task), await this.of(to, task)];
     const kinds = KINDS.map((kind) => {
       const idsIn = (held: Map<string, Kind>) => [...held.keys().filter((id) => held.get(id) === kind)];
       const [before, after] = [idsIn(older), idsIn(newer)];
@@ -89,10 +92,25 @@ export class Reach {
 
   async #walk(build: Link<'build'>, task: Task): Promise<Map<string, Kind>> {
     const held = new Map<string, Kind>();
-    for await (const { id, kind } of reachable(this.#objects, [build])) {
-      held.set(id, kind);
-      if (checkpointDue()) await checkpoint(task);
+    const stack: Link[] = [build];
+    for (let link = stack.pop(); link; link = stack.pop()) {
+      if (held.has(link.id)) continue;
+      held.set(link.id, link.kind);
+      if (link.kind !== 'artifact') stack.push(...linksOf(await this.#objects.read(link)));
+      else for (const { id, kind } of await this.#under(link, task)) held.set(id, kind);
     }
     return held;
+  }
+
+  async #under(artifact: Link, task: Task): Promise<Link[]> {
+    const known = this.#underArtifacts.get(artifact.id);
+    if (known) return known;
+    const links: Link[] = [];
+    for await (const link of reachable(this.#objects, [artifact])) {
+      links.push(link);
+      if (checkpointDue()) await checkpoint(task);
+    }
+    this.#underArtifacts.set(artifact.id, links, links.length);
+    return links;
   }
 }

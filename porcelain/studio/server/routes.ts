@@ -88,7 +88,9 @@ export function studioRoutes(session: DevSession, settings: BuildSettings, stopp
   answer('tests', async ({ build }, task) => (await diagnostics()).runTests(repository, await named(build), task));
 
   answer('packPlan', async ({ build }, task) => (await downloads()).planPack(objects, await named(build), reach, task));
-  offer('pack', async ({ build }, task) => (await downloads()).pack(objects, await named(build), task));
+  offer('pack', async ({ build, includeTranscripts }, task) =>
+    (await downloads()).pack(objects, await named(build), { ...task, includeTranscripts }),
+  );
   offer('workbook', async (request) => (await downloads()).workbook(repository, await named(request.build), request));
 
   answer('plan', async (_, task) => (await actions()).nextPlan(repository, { ...settings, ...task }));

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { projectWith } from '../../support/cli.ts';
+import { MINIMAL_CONFIG, projectWith, REPOSITORY } from '../../support/cli.ts';
 import { eventually, startServer } from '../../support/servers.ts';
 
 const JSON_TYPE = { 'content-type': 'application/json' };
@@ -11,10 +11,12 @@ async function post(url, name, request, headers = { ...JSON_TYPE, origin: url })
 }
 
 test("only Studio's own page can act, and only on a plan that still holds", async () => {
-  const project = projectWith({ 'a.md': '# A\n\none\n' });
+  const transcripts = JSON.stringify(`${REPOSITORY}/fixtures/transcripts/codex`);
+  const config = MINIMAL_CONFIG.replace('[.]', `[., { id: chats, kind: transcripts, root: ${transcripts} }]`);
+  const project = projectWith({ 'lore.yaml': config, 'a.md': '# A\n\none\n' });
   const { url, port, api, buildId: first, found } = await startServer(project, ['dev']);
-  project.write({ 'a.md': '# A\n\ntwo\n' });
-  await eventually(() => found('two')).toEqual(['a.md']);
+  project.write({ 'a.md': '# A\n\nquince\n' });
+  await eventually(() => found('quince')).toEqual(['a.md']);
   const { buildId: second } = await api.describeBuild();
   const rollback = { build: first, how: 'rollback', active: second };
 
@@ -39,6 +41,10 @@ test("only Studio's own page can act, and only on a plan that still holds", asyn
   expect((await post(url, 'build', { planned: second })).error.code).toBe('LORE_E_REF_CONFLICT');
   expect(await api.describeBuild()).toMatchObject({ buildId: first, pinned: true });
   expect((await post(url, 'plan', {})).to).toBe(project.json('plan').to);
+
+  expect((await post(url, 'packPlan', { build: first })).transcripts).toBeGreaterThan(0);
+  const refused = await post(url, 'pack', { build: first, includeTranscripts: false });
+  expect(refused.error.code).toBe('LORE_E_HOLDS_TRANSCRIPTS');
 
   const { headers } = await fetch(`${url}/sources/a.md`);
   expect(headers.get('content-security-policy')).toMatch(/^default-src 'none'; .*frame-ancestors 'none'/);
@@ -70,6 +76,11 @@ test('rows, changed lines and clients are reported as the sources and settings h
     { kind: 'removed', text: 'old', before: 7 },
     { kind: 'added', text: 'fresh', after: 9 },
   ]);
+
+  const total = (kinds, field) => kinds.reduce((sum, kind) => sum + kind[field], 0);
+  const { kinds } = await post(url, 'sharing', { from, to: 'active' });
+  expect(total(kinds, 'shared') + total(kinds, 'onlyTo')).toBe(project.json('pack', '--output', project.home).objects);
+  expect(kinds.find(({ kind }) => kind === 'artifact')).toMatchObject({ shared: 1, onlyFrom: 1, onlyTo: 1 });
 
   const stateOf = async (id) => (await post(url, 'integrations', {})).clients.find((client) => client.id === id).state;
   expect([await stateOf('cursor'), await stateOf('codex')]).toEqual(['installed', 'absent']);

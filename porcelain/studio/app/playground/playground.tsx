@@ -1,9 +1,10 @@
 import { CornerDownLeft, FlaskConical, Search } from 'lucide-react';
 import type { ComponentProps, SubmitEvent } from 'react';
 import { PROFILES } from '../../../../runtime/context/profiles.ts';
+import { ROLES } from '../../../../runtime/transcripts/turn.ts';
 import { useAddress } from '../data/address.ts';
 import { useNamedBuild, useTimeline, useViewedBuild } from '../data/project.ts';
-import { useDescription } from '../data/queries.ts';
+import { useDescription, useSources } from '../data/queries.ts';
 import { capitalised, formatCount } from '../data/wording.ts';
 import { BuildBadges, BuildId, BuildPicker, firstLine } from '../parts/builds.tsx';
 import { following } from '../parts/controls.tsx';
@@ -67,6 +68,9 @@ function Settings() {
       options={RANKINGS.map((name) => [name, capitalised(name)])}
     />
   );
+  const hasConversations = useSources(useViewedBuild()).data?.some(
+    ({ mediaType }) => mediaType === 'application/jsonl',
+  );
   const apply = ({ target }: { target: HTMLInputElement }) => {
     if (target.value !== target.defaultValue && target.reportValidity()) address.set({ [target.name]: target.value });
   };
@@ -129,6 +133,15 @@ function Settings() {
         <Toggle label="Include archived" name="archived" />
         {isContext && <Toggle label="Include superseded" name="superseded" />}
       </fieldset>
+      {hasConversations && (
+        <fieldset>
+          <legend>Conversations</legend>
+          <Menu label="Speaker" name="role" none="Any" options={ROLES.map((name) => [name, capitalised(name)])} />
+          <Field label="From the day" name="since" type="date" onBlur={apply} />
+          <Field label="To the day" name="until" type="date" onBlur={apply} />
+          <Field label="Files read or edited" name="touched" placeholder="src/store" onBlur={apply} />
+        </fieldset>
+      )}
     </div>
   );
 }

@@ -1,5 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ContextForTaskRequest, Filters, Locator } from '../../../../runtime/sdk/types.ts';
+import { ROLES } from '../../../../runtime/transcripts/turn.ts';
 import { useAddress } from '../data/address.ts';
 import { sdk } from '../data/client.ts';
 
@@ -26,11 +27,16 @@ function fieldsOf(text: string | undefined): Filters['fields'] {
 export function useQuestion() {
   const { get, count } = useAddress();
   const status = STATUSES.find((known) => known === get('status'));
+  const role = ROLES.find((known) => known === get('role'));
   const filters = {
     paths: listOf(get('paths')),
     types: listOf(get('types')),
     statuses: status && [status],
     fields: fieldsOf(get('fields')),
+    roles: role && [role],
+    since: get('since'),
+    until: get('until'),
+    touched: listOf(get('touched')),
   };
   const mode = RANKINGS.find((known) => known === get('ranking'));
   const scope = { filters, mode, includeArchived: get('archived') !== undefined };

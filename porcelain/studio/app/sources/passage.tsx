@@ -64,7 +64,9 @@ function positionOf({ source, laid: { line, place }, chunk }: PassageProps): str
   const last = line + linesOf(chunk.text).length - 1;
   if (source.verbatim) return last === line ? `line ${line}` : `lines ${line}–${last}`;
   const name = place?.number ?? place?.title;
-  return [name !== undefined && `${place?.kind} ${name}`, place?.attributes?.cellRange].filter(Boolean).join(', ');
+  return [name !== undefined && `${place?.kind} ${name}`, place?.attributes?.cellRange, place?.attributes?.role]
+    .filter(Boolean)
+    .join(', ');
 }
 
 /** One chunk: the unit that is searched, ranked and quoted. */

@@ -45,8 +45,10 @@ function MoveDialog({ how, build, active, onClose }: Intent & { how: 'pin' | 'ro
 
 function PackDialog({ build, onClose }: { build: string; onClose: () => void }) {
   const plan = useCall('packPlan', { build });
-  const fileName = plan.data?.fileName;
-  const act = fileName === undefined ? undefined : () => download('pack', { build }, fileName);
+  const [includeTranscripts, setIncluded] = useState(false);
+  const { fileName, transcripts = 0 } = plan.data ?? {};
+  const isAgreed = fileName !== undefined && (transcripts === 0 || includeTranscripts);
+  const act = isAgreed ? () => download('pack', { build, includeTranscripts }, fileName) : undefined;
   return (
     <Confirmation title={`Pack ${shortBuildId(build)}`} verb="Pack and download" act={act} onClose={onClose}>
       <p>
@@ -66,6 +68,12 @@ function PackDialog({ build, onClose }: { build: string; onClose: () => void }) 
         )}
       </Loaded>
       <Notice tone="warn">Whoever has the file can read all of its text, drafts and archived sources too.</Notice>
+      {transcripts > 0 && (
+        <label className="row">
+          <input type="checkbox" checked={includeTranscripts} onChange={({ target }) => setIncluded(target.checked)} />
+          Pack its {counted(transcripts, 'transcript')} too, though conversations are often private
+        </label>
+      )}
     </Confirmation>
   );
 }

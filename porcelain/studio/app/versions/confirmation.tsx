@@ -8,7 +8,7 @@ import { Failure } from '../parts/states.tsx';
 interface ConfirmationProps {
   title: string;
   verb: string;
-  /** Absent until the plan is on the screen. */
+  /** Absent until the plan is on the screen, and all that it asks is agreed. */
   act: (() => Promise<unknown>) | undefined;
   onClose: () => void;
   /** The plan. */
