@@ -93,6 +93,8 @@ export interface TimelineBuild {
   buildId: string;
   time: string;
   message: string | null;
+  /** What changed, for a recent build that has no message. */
+  summary: string | undefined;
   origin: 'build' | 'import';
   revision: string | null;
   active: boolean;

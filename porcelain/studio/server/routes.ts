@@ -5,7 +5,6 @@ import { resolveBuild } from '../../../plumbing/revisions.ts';
 import type { Task } from '../../../plumbing/task.ts';
 import { parseRequest } from '../../../runtime/contracts/common.ts';
 import { diffBuilds } from '../../../runtime/diff/diff-builds.ts';
-import { listBuilds } from '../../history/build-list.ts';
 import type { DevSession } from '../../serving/dev-session.ts';
 import type { BuildSettings } from '../../serving/reconciler.ts';
 import { type CallName, type DownloadName, REQUESTS, type RequestOf, type Results } from '../protocol.ts';
@@ -14,6 +13,7 @@ import { describeDocument, readChunks, readHistory, readRows } from './documents
 import { liveEvents } from './events.ts';
 import { diffFile } from './file-changes.ts';
 import { browseObject, Reach } from './objects.ts';
+import { readTimeline } from './timeline.ts';
 import { TokenCounter } from './tokens.ts';
 
 /** These load the compiler, the parsers or an archive writer, so they wait until they are asked for. */
@@ -64,7 +64,7 @@ export function studioRoutes(session: DevSession, settings: BuildSettings, stopp
       return new Response(content instanceof Uint8Array ? Buffer.from(content) : content, { headers });
     });
 
-  answer('timeline', async () => listBuilds(store));
+  answer('timeline', () => readTimeline(store));
   answer('tokens', async ({ build }, task) => ({ files: await tokens.ofBuild(await named(build), task) }));
   answer('document', async ({ build, path }, task) =>
     describeDocument(objects, await named(build), path, tokens, task),

@@ -209,6 +209,10 @@ describe.skipIf(!executable)('Studio in Chromium', { timeout: 300_000 }, () => {
       '/sources/start.md',
     ]);
     expect(await page.evaluate(() => window.ran)).toBeUndefined();
+    await page.getByRole('link', { name: 'near' }).click();
+    await textOf(page.getByRole('heading', { level: 1 })).toBe('Start');
+    project.write({ 'start.md': null });
+    await textOf(page.getByRole('main')).toContain('This build has no file start.md');
     expect(requests.filter((url) => /wanted|\/x$/.test(url))).toEqual([]);
   });
 });

@@ -77,6 +77,8 @@ test('rows, changed lines and clients are reported as the sources and settings h
     { kind: 'added', text: 'fresh', after: 9 },
   ]);
 
+  expect((await post(url, 'timeline', {})).builds[0].summary).toBe('Changed a.md');
+
   const total = (kinds, field) => kinds.reduce((sum, kind) => sum + kind[field], 0);
   const { kinds } = await post(url, 'sharing', { from, to: 'active' });
   expect(total(kinds, 'shared') + total(kinds, 'onlyTo')).toBe(project.json('pack', '--output', project.home).objects);

@@ -44,10 +44,14 @@ function Heading({ name, capabilities }: DescribeBuildResult) {
 function Figures({ counts, buildId, total }: DescribeBuildResult) {
   const tokens = useCall('tokens', { build: buildId }).data?.files.reduce((sum, file) => sum + file.tokens, 0);
   const figures = [
-    ['Sources', formatCount(counts.artifacts), formatBytes(counts.bytes)],
+    ['Sources', formatCount(counts.artifacts), `from ${formatBytes(counts.bytes)}`],
     ['Tokens', tokens === undefined ? '…' : formatCompact(tokens), `in ${counted(counts.chunks, 'chunk')}`],
-    ['Tables', formatCount(counts.tables), counted(counts.tableRows, 'row')],
-    ['Warnings', formatCount(total), `${counted(counts.skipped, 'file')} skipped`],
+    ['Tables', formatCount(counts.tables), `with ${counted(counts.tableRows, 'row')}`],
+    [
+      'Warnings',
+      formatCount(total),
+      `with ${counts.skipped > 0 ? counted(counts.skipped, 'file') : 'no file'} skipped`,
+    ],
   ];
   return (
     <dl className="figures">

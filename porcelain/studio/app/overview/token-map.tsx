@@ -11,7 +11,9 @@ import { Empty, Loaded } from '../parts/states.tsx';
 
 const HEIGHT = 316;
 const HEADER = 24;
-const MOST_TILES = 24;
+/** Entries with less of the whole picture than this are drawn as one, apart from the largest few. */
+const LEAST_SHARE = 0.003;
+const ALWAYS_DRAWN = 8;
 const HUES = [272, 195, 150, 80, 25, 325, 235, 115];
 
 type Files = Results['tokens']['files'];
@@ -26,9 +28,10 @@ interface Tile {
 }
 
 /** The entries of `folder`, largest first, to `depth` levels. */
-function tilesIn(files: Files, folder: string, depth: number): Tile[] {
+function tilesIn(files: Files, folder: string, depth: number, whole?: number): Tile[] {
   const prefix = folder && `${folder}/`;
   const inside = files.filter(({ path, tokens }) => tokens > 0 && path.startsWith(prefix));
+  const total = whole ?? inside.reduce((sum, file) => sum + file.tokens, 0);
   const tiles = [...Map.groupBy(inside, ({ path }) => path.slice(prefix.length).split('/')[0] ?? '')]
     .map(([name, below]): Tile => {
       const [path, tokens] = [prefix + name, below.reduce((sum, file) => sum + file.tokens, 0)];
@@ -38,11 +41,12 @@ function tilesIn(files: Files, folder: string, depth: number): Tile[] {
         name: `${name}/`,
         path,
         tokens,
-        children: depth > 1 ? tilesIn(below, path, depth - 1) : [],
+        children: depth > 1 ? tilesIn(below, path, depth - 1, total) : [],
       };
     })
     .sort((a, b) => b.tokens - a.tokens);
-  const rest = tiles.splice(tiles.length > MOST_TILES + 1 ? MOST_TILES : tiles.length);
+  const drawn = Math.max(ALWAYS_DRAWN, tiles.filter(({ tokens }) => tokens >= LEAST_SHARE * total).length);
+  const rest = tiles.length > drawn + 1 ? tiles.splice(drawn) : [];
   const tokens = rest.reduce((sum, tile) => sum + tile.tokens, 0);
   return rest.length === 0
     ? tiles
@@ -79,7 +83,7 @@ function TileLink({ node, hue, total }: { node: HierarchyRectangularNode<Tile>; 
   return (
     <Link
       to={destinationOf(data)}
-      className={children ? 'tile group' : 'tile'}
+      className={children ? 'tile group' : `tile ${data.kind === 'rest' ? 'rest' : ''}`}
       style={style}
       title={label}
       aria-label={hasRoom ? undefined : label}

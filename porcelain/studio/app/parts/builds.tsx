@@ -60,9 +60,9 @@ export function BuildPicker({ label, value, none, servedOnly, onChange }: Picker
       <span>{label}</span>
       <select value={value ?? ''} onChange={({ target }) => onChange(target.value || undefined)}>
         {none && <option value="">{none}</option>}
-        {builds.map(({ buildId, revision, tags, message }) => (
+        {builds.map(({ buildId, revision, tags, message, summary }) => (
           <option key={buildId} value={buildId}>
-            {[shortBuildId(buildId), revision, ...tags, firstLine(message)].filter(Boolean).join(' · ')}
+            {[shortBuildId(buildId), revision, ...tags, firstLine(message) ?? summary].filter(Boolean).join(' · ')}
           </option>
         ))}
       </select>

@@ -1,6 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
+import { FileQuestion } from 'lucide-react';
 import { useEffect, useRef } from 'react';
-import { useLocation } from 'react-router';
+import { Link, useLocation } from 'react-router';
+import { hasCode } from '../../../../objects/errors.ts';
 import type { SourceDocument } from '../../protocol.ts';
 import { useAddress } from '../data/address.ts';
 import { sdk } from '../data/client.ts';
@@ -8,7 +10,7 @@ import { callQuery, queryClient } from '../data/queries.ts';
 import { Pager } from '../parts/controls.tsx';
 import { Scroller, Tabs } from '../parts/layout.tsx';
 import { StandingBadges } from '../parts/sources.tsx';
-import { Failure, Loading, Notice, Sentence } from '../parts/states.tsx';
+import { Empty, Failure, Loading, Notice, Sentence } from '../parts/states.tsx';
 import { Inspector } from './inspector.tsx';
 import { locate } from './locate.ts';
 import { Markdown } from './markdown.tsx';
@@ -93,7 +95,14 @@ export function Reader({ build, path }: { build: string; path: string }) {
     return (
       <div className="pane padded">
         <h1 className="unseen">{path}</h1>
-        {query.error ? <Failure error={query.error} retry={() => query.refetch()} /> : <Loading>Reading</Loading>}
+        {query.isPending && <Loading>Reading</Loading>}
+        {hasCode(query.error, 'LORE_E_NOT_FOUND') ? (
+          <Empty icon={FileQuestion} title={`This build has no file ${path}`}>
+            Choose one from the tree, or see in <Link to="/versions">Versions</Link> when it was moved or removed.
+          </Empty>
+        ) : (
+          query.error && <Failure error={query.error} retry={() => query.refetch()} />
+        )}
       </div>
     );
   }

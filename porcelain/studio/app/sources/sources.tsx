@@ -15,7 +15,7 @@ function Skipped({ build, path, reason }: { build: string; path: string; reason:
       <h1 className="unseen">{path}</h1>
       <Empty icon={FileX} title={`${path} is not in the build`}>
         <Sentence>
-          {`${warning?.message ?? `It was skipped (${reason}).`} Save it in a format that can be read, or list it in \`.loreignore\`.`}
+          {`${warning?.message ?? `It was skipped (${reason}).`} If it is no source, list it in \`.loreignore\`.`}
         </Sentence>
       </Empty>
     </div>

@@ -71,7 +71,7 @@ function PackDialog({ build, onClose }: { build: string; onClose: () => void }) 
       {transcripts > 0 && (
         <label className="row">
           <input type="checkbox" checked={includeTranscripts} onChange={({ target }) => setIncluded(target.checked)} />
-          Pack its {counted(transcripts, 'transcript')} too, though conversations are often private
+          It holds {counted(transcripts, 'conversation')}, which may be private. Pack it all the same.
         </label>
       )}
     </Confirmation>

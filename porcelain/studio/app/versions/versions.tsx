@@ -19,10 +19,10 @@ function buildBefore(builds: TimelineBuild[], build: TimelineBuild): TimelineBui
   return builds.find(({ revision }) => revision === below) ?? builds[builds.indexOf(build) + 1];
 }
 
-function titleOf({ message, origin, receipt }: TimelineBuild): string {
+function titleOf({ message, summary, origin, receipt }: TimelineBuild): string {
   const parsed = receipt?.cache.rebuiltArtifacts;
   const work = parsed ? `Built ${counted(parsed, 'file')}` : 'Built, with no file to parse';
-  return firstLine(message) ?? (origin === 'import' ? 'Imported' : work);
+  return firstLine(message) ?? (origin === 'import' ? 'Imported' : (summary ?? work));
 }
 
 function Timeline({ builds, pruned, chosen }: Results['timeline'] & { chosen: TimelineBuild | undefined }) {
