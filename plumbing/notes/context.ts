@@ -2,6 +2,7 @@ import { estimateTokens } from '../../runtime/context/tokens.ts';
 import { citationsIn } from '../../runtime/notes/citations.ts';
 import { type GovernedFile, governingNotes, type Reason } from '../../runtime/notes/governing.ts';
 import { contextPathsAbove } from '../../runtime/notes/schema.ts';
+import { someOf } from '../command/wording.ts';
 import { normaliseText } from '../compiler/parsers/normalise-text.ts';
 import type { WorkingTree } from './working-tree.ts';
 import type { Code, NoteCard, Workspace } from './workspace.ts';
@@ -47,6 +48,21 @@ export function notesFor(workspace: Workspace, files: GovernedFile[], { withBodi
     }),
   );
   return { total: governing.length, notes };
+}
+
+/** A sentence for each thing that may keep a governing note from being listed. */
+export function blindSpots(workspace: Workspace, files: GovernedFile[]): string[] {
+  const { notes, names, schema } = workspace.notebook;
+  const unread = notes.filter((note) => workspace.documentOf(note).fault).map(({ path }) => path);
+  const unclear = files
+    .filter(({ path }) => !schema.isNote(path))
+    .flatMap(({ path, text = '' }) => citationsIn(path, text))
+    .filter(({ target, inComment }) => inComment && !names.resolve(target))
+    .map(({ target }) => `lore:${target}`);
+  return [
+    ...(unread.length > 0 ? [`The anchors and status of ${someOf(unread)} cannot be read.`] : []),
+    ...(unclear.length > 0 ? [`No single note answers to ${someOf([...new Set(unclear)])}.`] : []),
+  ];
 }
 
 /** The leading `items` whose text comes to no more than `room` tokens. None is skipped for a smaller one after it. */

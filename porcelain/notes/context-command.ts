@@ -4,6 +4,7 @@ import { defineCommand } from '../../plumbing/command/command.ts';
 import type { Context } from '../../plumbing/command/context.ts';
 import { counted, someOf } from '../../plumbing/command/wording.ts';
 import {
+  blindSpots,
   type ContextNote,
   leadingWithin,
   notesFor,
@@ -62,10 +63,7 @@ export default defineCommand({
     const absent = files.filter(({ path, text }) => text === undefined && !fs.existsSync(join(root, path)));
     if (absent.length > 0)
       context.note(`Not found, so matched by path only: ${someOf(absent.map(({ path }) => path))}.`);
-    const unread = workspace.notebook.notes.filter((note) => workspace.documentOf(note).fault).map(({ path }) => path);
-    if (unread.length > 0) {
-      context.note(`Warning: the anchors and status of ${someOf(unread)} cannot be read. \`lore check\` says why.`);
-    }
+    for (const spot of blindSpots(workspace, files)) context.note(`Warning: ${spot} \`lore check\` says why.`);
 
     const { total, notes: all } = notesFor(workspace, files, { withBodies: input.has('full') });
     const envelope = { ...originOf(workspace), files: paths, budget, notes: [], omitted: total };

@@ -181,9 +181,12 @@ test.each(['wiki', 'docs/wiki'])('the body of a note may link to an article in %
   expect(paths).toEqual([null, `${folder}/refund-window.md`, null, null]);
 });
 
-test('context warns of a note whose anchors it cannot read', () => {
-  const { stderr } = notesIn({ 'a.ts': '', 'docs/a.md': note('anchors: [**/*.ts]') }).run(['context', 'a.ts']);
-  expect(stderr).toContain('status of docs/a.md cannot be read');
+test('context warns of a note whose anchors it cannot read, and of a citation that it cannot follow', () => {
+  const { stderr } = notesIn({ 'a.ts': '// lore:gone', 'docs/a.md': note('anchors: [**/*.ts]') }).run([
+    'context',
+    'a.ts',
+  ]);
+  expect(stderr).toMatch(/status of docs\/a.md cannot be read.*\n.*answers to lore:gone/);
 });
 
 test('REST takes files, and refuses one outside the project', async () => {
