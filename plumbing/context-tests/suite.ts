@@ -5,6 +5,7 @@ import { ifPresent } from '../../objects/store/disk.ts';
 import type { Suite } from '../../runtime/contracts/tests.ts';
 
 export const SUITE_FILE = 'lore.test.yaml';
+const NEAR_NAMES = ['lore.test.yml', 'lore.tests.yaml', 'lore.tests.yml'];
 const MAX_SUITE_BYTES = 4_000_000;
 
 /** The tests in the file at `path`, which messages call `name`. Nothing if there is no such file. */
@@ -25,6 +26,10 @@ export async function readSuiteFile(path: string, name: string): Promise<Suite |
   return parseSettings(name, await settingsText(name, fs.readFileSync(path)), suiteSchema);
 }
 
-/** The project's tests, if it has any. */
-export const readSuite = (root: string): Promise<Suite | undefined> =>
-  readSuiteFile(join(root, SUITE_FILE), SUITE_FILE);
+/** The project's tests, if it has any. Tests under a slightly wrong name are refused, since they would never run. */
+export async function readSuite(root: string): Promise<Suite | undefined> {
+  const suite = await readSuiteFile(join(root, SUITE_FILE), SUITE_FILE);
+  const misnamed = suite ? undefined : NEAR_NAMES.find((name) => fs.existsSync(join(root, name)));
+  if (misnamed === undefined) return suite;
+  throw new LoreError('LORE_E_CONFIG_INVALID', `The tests in ${misnamed} are not run.`, `Rename it to ${SUITE_FILE}.`);
+}

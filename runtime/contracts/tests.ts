@@ -9,7 +9,7 @@ export const MAX_EXPECTED_ROWS = 1000;
 
 const text = z.string().check(z.maxLength(MAX_QUERY_LENGTH), z.regex(/\S/, 'must not be empty'));
 const path = described(z.string().check(z.minLength(1), z.maxLength(1000)), 'A file, a folder or a glob.');
-const oneOrMore = <Item extends z.ZodMiniType>(item: Item) => z.union([z.array(item).check(z.minLength(1)), item]);
+const oneOrMore = <Item extends z.ZodMiniType>(item: Item) => z.union([item, z.array(item).check(z.minLength(1))]);
 
 const passageSchema = z.strictObject({
   path,
@@ -20,7 +20,7 @@ const passageSchema = z.strictObject({
   sheet: z.optional(text),
   text: z.optional(described(text, 'Words in the passage.')),
 });
-const sourcesSchema = oneOrMore(z.union([path, passageSchema]));
+const sourcesSchema = z.union([path, passageSchema, z.array(z.union([path, passageSchema])).check(z.minLength(1))]);
 const textsSchema = described(oneOrMore(text), 'Case and spacing do not matter.');
 const omissionSchema = z.strictObject({ path, reason: z.enum(OMISSION_REASONS) });
 const cellSchema = z.union([z.null(), z.string(), z.number(), z.boolean()]);

@@ -121,3 +121,13 @@ test('a path by which a test cannot fail is named', () => {
     expect.stringContaining('"b" looks in archiv, which matches no file'),
   ]);
 });
+
+test('tests under a near name, or with a number for a text, are refused with the reason', async () => {
+  const read = (files) => readSuite(folderWith(files).root);
+  await expect(read({ 'lore.test.yml': SUITE })).rejects.toThrow('lore.test.yml are not run');
+  const stray = SUITE.replace('text: five days', 'sources: [{ path: a.md, haeding: Fees }]');
+  await expect(read({ 'lore.test.yaml': stray })).rejects.toThrow('haeding');
+  for (const text of ['54', '[54]']) {
+    await expect(read({ 'lore.test.yaml': SUITE.replace('five days', text) })).rejects.toThrow(/:5: .*expected string/);
+  }
+});
