@@ -38,12 +38,14 @@ export class Cutter<Item> {
     let best = this.#pending.length - 1;
     let lowest = Number.POSITIVE_INFINITY;
     let before = 0;
-    for (const [index, candidate] of this.#pending.entries()) {
+    let index = 0;
+    for (const candidate of this.#pending) {
       if (index > 0 && before >= this.#rule.min) {
         candidate.rank ??= this.#rule.rank(candidate.item);
         if (candidate.rank < lowest) [best, lowest] = [index, candidate.rank];
       }
       before += candidate.weight;
+      index++;
     }
     return best;
   }

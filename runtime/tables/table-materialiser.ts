@@ -17,8 +17,8 @@ interface HeldTable {
   shape: string;
 }
 
-/** Called between pages, so that a host can breathe, or stop the work by rejecting. */
-export type Pause = () => Promise<void> | void;
+/** Called between a table's pages, so that a host can breathe, show progress, or stop the work by rejecting. */
+export type Pause = (rowsDone: number, rowsToWrite: number) => Promise<void> | void;
 
 /** Tables of one shape store and index equal pages alike, whatever their columns are called. */
 const shapeOf = ({ columns }: Table): string => columns.map(({ type }) => type).join();
@@ -148,6 +148,8 @@ export class TableMaterialiser {
       writer.changeCells({ kind: 'remove', table: id, start: page.start, count: page.count });
       this.#forgetPage(page);
     }
+    const rowsToWrite = added.reduce((sum, { page }) => sum + page.count, 0);
+    let rowsDone = 0;
     for (const { page: link, start } of added) {
       const page = await readPage(objects, table, link);
       const terms = termsOfPage(table, page);
@@ -155,7 +157,8 @@ export class TableMaterialiser {
       if (link.count > 0) writer.changeCells({ kind: 'insert', table: id, start, rows: page.rows });
       writer.insert('table_pages', [pageId, id, link.rows.id, start, link.count, link.span]);
       if (terms !== '') writer.insert('cell_terms', [pageId, terms]);
-      await pause();
+      rowsDone += link.count;
+      await pause(rowsDone, rowsToWrite);
     }
     this.#written.set(id, table.rowCount);
   }

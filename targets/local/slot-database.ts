@@ -24,6 +24,7 @@ const SQLITE = {
 const SQLITE_IOERR_WRITE = 778;
 /** Readers wait only while another process recovers or checkpoints the log. */
 const BUSY_MILLISECONDS = 5000;
+const VALUES_PER_INSERT = 128;
 
 export function isSqliteError(error: unknown, ...kinds: (keyof typeof SQLITE)[]): boolean {
   if (!(error instanceof Error && 'errcode' in error && typeof error.errcode === 'number')) return false;
@@ -95,16 +96,24 @@ export class SlotDatabase implements Sql, RowWriter {
       this.database.exec(cellStatement(change).sql);
       return;
     }
-    // Binding the cells is faster than passing them as JSON.
-    const places = ', ?'.repeat(change.rows[0]?.length ?? 0);
-    const insert = this.#prepared(`INSERT INTO ${cellTableName(change.table)} VALUES (?${places})`);
+    // Binding the cells is faster than passing them as JSON, and several rows at once faster than one.
+    const { rows, start, table } = change;
+    const width = 1 + (rows[0]?.length ?? 0);
+    const batch = Math.ceil(VALUES_PER_INSERT / width);
+    const insertOf = (count: number) =>
+      this.#prepared(
+        `INSERT INTO ${cellTableName(table)} VALUES ${Array(count).fill(`(?${', ?'.repeat(width - 1)})`)}`,
+      );
+    const [insertBatch, insertOne] = [insertOf(batch), insertOf(1)];
+    const batched = rows.length - (rows.length % batch);
     const values: SqlValue[] = [];
-    let id = change.start;
-    for (const row of change.rows) {
-      let at = 0;
-      values[at++] = id++;
-      for (const cell of row) values[at++] = typeof cell === 'boolean' ? Number(cell) : cell;
-      insert.run(...values);
+    let added = 0;
+    for (const row of rows) {
+      values.push(start + added++);
+      for (const cell of row) values.push(typeof cell === 'boolean' ? Number(cell) : cell);
+      if (added <= batched && added % batch !== 0) continue;
+      (added <= batched ? insertBatch : insertOne).run(...values);
+      values.length = 0;
     }
   }
 

@@ -13,13 +13,14 @@ import { JOURNAL_SCHEMA, recordPatch } from './slot-journal.ts';
 
 export interface Watch {
   signal?: AbortSignal | undefined;
-  /** Counts files. */
+  /** Counts files, and then the rows of each large table. */
   onProgress?: ((done: number, total: number) => void) | undefined;
 }
 
 /** FTS5 gathers this many bytes of postings in memory before it writes a segment. */
 const HASH_BYTES = 64 * 1024 * 1024;
 const MILLISECONDS_BETWEEN_PAUSES = 25;
+const ROWS_OF_A_LARGE_TABLE = 10_000;
 /** Nobody reads a draft, and a failed one is deleted, so it needs no journal. */
 const DRAFT_PRAGMAS = 'PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF';
 
@@ -107,7 +108,10 @@ export class SlotWriter {
       await materialiser.apply(change);
       onProgress?.(done + 1, changes.length);
     }
-    await materialiser.writeTables(pause);
+    await materialiser.writeTables((done, total) => {
+      if (total >= ROWS_OF_A_LARGE_TABLE) onProgress?.(done, total);
+      return pause();
+    });
     await materialiser.validate(await this.#objects.read(build));
     throwIfInterrupted(signal);
     recordPatch(

@@ -38,6 +38,16 @@ test('a patched slot answers like a fresh one, and in source order', async () =>
   }
 }, 60_000);
 
+test('progress counts the rows of a large table', async () => {
+  const store = memoryStore();
+  const counts = [];
+  const onProgress = (done, total) => counts.push(`${done}/${total}`);
+  const build = await store.build({ 't.csv': csv(linesOf(10_000)) });
+  await scratchSlots(store.objects).slots.materialise(build, { keep: [], onProgress });
+  expect(counts.length).toBeGreaterThan(10);
+  expect(counts.at(-1)).toBe('10000/10000');
+});
+
 test('over a transport that repeats each statement, one edited row writes few rows', async () => {
   const store = memoryStore();
   const database = new DatabaseSync(':memory:');
