@@ -4,7 +4,7 @@ const TABLE_OPTIONS = ['table', 'headerRow', 'range', 'totals', 'decimal', 'date
 
 const csv: Format = {
   name: 'csv',
-  revision: 2,
+  revision: 3,
   libraries: [...DECODERS],
   mediaType: 'text/csv',
   extensions: ['csv', 'psv'],
@@ -22,7 +22,7 @@ const tsv: Format = {
 
 const xlsx: Format = {
   name: 'xlsx',
-  revision: 2,
+  revision: 3,
   libraries: ['saxes', 'yauzl'],
   mediaType: 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet',
   extensions: ['xlsx', 'xlsm', 'xltx', 'xltm'],

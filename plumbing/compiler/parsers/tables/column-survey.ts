@@ -1,7 +1,7 @@
 import { isMissingMark, readBoolean } from './cell-kind.ts';
 import { DATE_ORDERS, type DateOrder, isIsoDay, readDate } from './dates.ts';
 import { type GridCell, textOfCell } from './grid.ts';
-import { type DecimalMark, plainDecimals, readNumber } from './numbers.ts';
+import { DECIMAL_MARKS, type DecimalMark, plainDecimals, readNumber } from './numbers.ts';
 
 /** How many cells of some kind a column has, and the first of them. */
 export class Tally {
@@ -89,7 +89,7 @@ export class ColumnSurvey {
     if (ADDRESS.test(text)) this.addresses++;
     if (number.unit) this.units.add(number.unit);
     else if (number['.'] !== 0 && number[','] !== 0) this.unitless++;
-    for (const mark of ['.', ','] as const) {
+    for (const mark of DECIMAL_MARKS) {
       const value = number[mark];
       if (value === undefined) this.against[mark].add(text, row);
       else this.fractional[mark] ||= !Number.isSafeInteger(value) || DECIMALS[mark].test(text);

@@ -11,6 +11,9 @@ import { SheetImporter } from './sheet-importer.ts';
 
 const SEPARATOR_LINE = /^"?sep=([^\n"])"?[,;\t ]*(?:\n|$)/i;
 
+/** Many programs write tab-separated text without quoting, and there two quotes may lie rows apart. */
+const holdsRows = (field: string | null): boolean => field !== null && /\n.*\t/.test(field);
+
 /** Holds the text and where each record starts. A row is a record, as a spreadsheet program would number it. */
 class CsvGrid implements Grid {
   readonly merges = [];
@@ -39,6 +42,10 @@ class CsvGrid implements Grid {
       this.#filled.push(lists.share(filled));
       if (reader.strayQuote !== undefined && this.warnings.length === 0) {
         const message = `Row ${this.height} opens a quote that never closes, so the quote was read as text. The file may be cut short.`;
+        this.warnings.push({ code: 'table-stray-quote', message });
+      }
+      if (delimiter === '\t' && this.warnings.length === 0 && fields.some(holdsRows)) {
+        const message = `Row ${this.height} has a quoted value with tabs and line breaks. If its quotes are plain text, several rows were read as one.`;
         this.warnings.push({ code: 'table-stray-quote', message });
       }
     }

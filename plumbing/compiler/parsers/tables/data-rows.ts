@@ -1,8 +1,8 @@
-import type { Area } from '../../../../objects/cell-address.ts';
+import { type Area, columnOfAddress } from '../../../../objects/cell-address.ts';
 import { isValue, kindOfCell } from './cell-kind.ts';
 import { filledRows, filledWithin, type Grid, type GridCell, textOfCell } from './grid.ts';
 import type { Header } from './header.ts';
-import { readNumber } from './numbers.ts';
+import { DECIMAL_MARKS, type DecimalMark, readNumber } from './numbers.ts';
 import { isRemark, sameText, shapeOfRow, usualKinds } from './row-shape.ts';
 
 const TOTAL_WORDS =
@@ -13,8 +13,9 @@ const TOTAL_LABEL = new RegExp(
 );
 const MENTIONS_TOTAL = new RegExp(`(?:^|\\s|sub-?)(?:${TOTAL_WORDS})(?:$|[\\s:])`, 'i');
 const AVERAGE_LABEL = /^\s*(?:average|avg|mean|median|count|minimum|maximum)\s*:?\s*$/i;
+const SUM_OPENING = /^(?:SUM\(|SUBTOTAL\(\d+,)([A-Z]+)$/;
 const NOTE =
-  /^(?:[*†‡©#¹²³]|```|\(\w\)|\d\) |\(\d+ rows?|(?:sources?|notes?|quelle)(?: ?[:.(–—-]| \d|$)|(?:generated|exported|printed)(?::| \d| (?:at|by|from|on|with)\b)|(?:end of|page \d|copyright)\b)/i;
+  /^(?:[*†‡©¹²³]|#(?!\d)|```|\(\w\)|\d\) |\(\d+ rows?|(?:sources?|notes?|quelle)(?: ?[:.(–—-]| \d|$)|(?:generated|exported|printed)(?::| \d| (?:at|by|from|on|with)\b)|(?:end of|page \d|copyright)\b)/i;
 
 /** A total's label stands in one of the first columns. */
 const LABEL_COLUMNS = 4;
@@ -24,44 +25,49 @@ const ROUNDING = 0.02;
 
 export interface DataRows {
   rows: number[];
-  /** The first of them that is labelled as a total, though the rows above it do not bear that out. */
+  /** The first of them that seems a total, by its label alone or by its formula alone. */
   doubtfulTotal?: number | undefined;
 }
 
-function amountOf(cell: GridCell | undefined): number | undefined {
+function amountOf(cell: GridCell | undefined, mark: DecimalMark): number | undefined {
   if (typeof cell === 'number') return cell;
   if (typeof cell === 'object') return cell && 'amount' in cell ? cell.amount : undefined;
-  const number = typeof cell === 'string' ? readNumber(cell) : undefined;
-  return number?.['.'] ?? number?.[','];
+  return typeof cell === 'string' ? readNumber(cell)?.[mark] : undefined;
 }
 
-/** Whether some number in `row`, or with `all` each one, is the sum of its column over `rows`. */
+/** Whether some number in `row`, or with `all` each one, is the sum of its column over `rows`, by either decimal mark. */
 function sumsUp(grid: Grid, area: Area, row: number, rows: number[], { all = false, slack = 1e-9 } = {}): boolean {
   const cells = grid.cells(row);
-  const sums = filledWithin(grid, row, area).flatMap((column) => {
-    const total = amountOf(cells[column]);
-    return total ? [{ column, total, sum: 0 }] : [];
-  });
+  const sums = filledWithin(grid, row, area).flatMap((column) =>
+    DECIMAL_MARKS.flatMap((mark) => {
+      const total = amountOf(cells[column], mark);
+      return total ? [{ column, mark, total, sum: 0 }] : [];
+    }),
+  );
   if (sums.length === 0 || rows.length === 0) return false;
   for (const above of rows) {
     const values = grid.cells(above, area.right);
-    for (const entry of sums) entry.sum += amountOf(values[entry.column]) ?? 0;
+    for (const entry of sums) entry.sum += amountOf(values[entry.column], entry.mark) ?? 0;
   }
-  const matches = ({ total, sum }: (typeof sums)[number]) => Math.abs(total - sum) <= 0.011 + Math.abs(total) * slack;
-  return all ? sums.every(matches) : sums.some(matches);
+  const matching = sums.filter(({ total, sum }) => Math.abs(total - sum) <= 0.011 + Math.abs(total) * slack);
+  return all ? sums.every(({ column }) => matching.some((entry) => entry.column === column)) : matching.length > 0;
 }
 
-/** Whether a formula in the row adds up cells above it, in its own column. */
+/** Whether a formula in the row adds up cells above it, in its own column. One that the row above has too is a series. */
 const hasSumFormula = (grid: Grid, row: number): boolean =>
-  [...(grid.formulas(row)?.values() ?? [])].some(
-    ([start, from, , to]) =>
-      typeof start === 'string' &&
-      /^(?:SUM\(|SUBTOTAL\(\d+,)[A-Z]+$/.test(start) &&
-      typeof from === 'number' &&
-      typeof to === 'number' &&
-      from < to &&
-      to < 0,
-  );
+  [...(grid.formulas(row) ?? [])].some(([column, formula]) => {
+    const [start, from, , to] = formula;
+    const letters = typeof start === 'string' ? SUM_OPENING.exec(start)?.[1] : undefined;
+    if (letters === undefined || columnOfAddress(letters) !== column) return false;
+    const isAbove = typeof from === 'number' && typeof to === 'number' && from < to && to < 0;
+    return (
+      isAbove &&
+      grid
+        .formulas(row - 1)
+        ?.get(column)
+        ?.join() !== formula.join()
+    );
+  });
 
 function isClosingTotal(grid: Grid, area: Area, rows: number[], index: number): boolean {
   const row = rows[index] ?? 0;
@@ -142,8 +148,9 @@ function withoutInterruptions(grid: Grid, area: Area, header: Header, rows: numb
       const isSubtotal = (group.length > 1 || isPlain) && sumsUp(grid, area, row, group, { all: group.length === 1 });
       groupStart = data.length + (isSubtotal ? 0 : 1);
       if (isSubtotal) continue;
-      if (isPlain && grid.cells(row, area.right).some(amountOf)) doubtfulTotal ??= row;
+      if (isPlain && grid.cells(row, area.right).some((cell) => kindOfCell(cell) === 'number')) doubtfulTotal ??= row;
     }
+    if (!keepTotals && grid.formulas(row) && hasSumFormula(grid, row)) doubtfulTotal ??= row;
     data.push(row);
   }
   return { rows: data, doubtfulTotal };

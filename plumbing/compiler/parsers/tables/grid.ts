@@ -21,11 +21,15 @@ export interface Grid {
   fieldCount?(row: number): number;
 }
 
+/** A spreadsheet shows 15 digits, so 0.1 + 0.2 reads 0.3. */
+const textOfNumber = (value: number): string => String(Number.isInteger(value) ? value : Number(value.toPrecision(15)));
+
 export function textOfCell(cell: GridCell | undefined): string {
   if (typeof cell === 'string') return cell;
   if (cell === null || cell === undefined) return '';
-  if (typeof cell !== 'object') return String(cell);
-  return 'date' in cell ? cell.date : String(cell.amount);
+  if (typeof cell === 'boolean') return String(cell);
+  if (typeof cell === 'number') return textOfNumber(cell);
+  return 'date' in cell ? cell.date : textOfNumber(cell.amount);
 }
 
 export const oneLine = (text: string): string => text.replace(/[\s\0]+/g, ' ').trim();

@@ -58,7 +58,7 @@ export function layoutWarnings(
     warnings.push(...raggedRows(grid, layout));
     if (doubtfulTotal !== undefined) {
       const fix = 'Leave it out of sums, or set `totals` to `keep` in a rule to confirm that it is data.';
-      warn('table-total-kept', `${label} includes row ${doubtfulTotal + 1}, which is labelled as a total. ${fix}`);
+      warn('table-total-kept', `${label} includes row ${doubtfulTotal + 1}, which seems to be a total. ${fix}`);
     }
     if (options.range !== undefined || options.totals === 'detect' || layout.title !== undefined) continue;
     const leftOut = recordLeftOut(

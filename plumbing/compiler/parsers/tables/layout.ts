@@ -83,15 +83,19 @@ function isText(grid: Grid, { header, rows, columns, area }: Layout, isLargest: 
   const shapes = filledRows(grid, area).map((row) => shapeOfRow(grid, row, area));
   const [first, ...rest] = shapes;
   const namesValues = first !== undefined && labelsOverValues(first, usualKinds(rest)) > 0;
+  const hasGaps = area.bottom - area.top >= shapes.length;
   if (columns.length === 1) {
     const isProse = shapes.some(
       ({ cells }) => (cells[0]?.text.length ?? 0) > MAX_LIST_ITEM_LENGTH || /\w \w+[.:]$/.test(cells[0]?.text ?? ''),
     );
-    const hasGaps = area.bottom - area.top >= shapes.length;
     return !namesValues && (isProse || hasGaps || rows.length < (isLargest ? 2 : 4) || isCsv);
   }
   if (shapes.filter(isRemark).length * 2 > shapes.length) return true;
-  return columns.length === 2 && !isLargest && (header.rows.length === 0 || (isCsv && !namesValues && rows.length < 3));
+  return (
+    columns.length === 2 &&
+    !isLargest &&
+    (header.rows.length === 0 || (isCsv && (!namesValues || hasGaps) && rows.length < 3))
+  );
 }
 
 /** Every table of a grid, in reading order. */

@@ -1,4 +1,5 @@
-export type DecimalMark = '.' | ',';
+export const DECIMAL_MARKS = ['.', ','] as const;
+export type DecimalMark = (typeof DECIMAL_MARKS)[number];
 
 /** A number in text, with its value under each decimal mark that can explain it. */
 export interface WrittenNumber {

@@ -56,5 +56,5 @@ export const sameText = (a: RowShape, b: RowShape): boolean =>
 export function isRemark({ cells: [first, second] }: RowShape): boolean {
   const endsInColon = (text = '') => /[:：]$/.test(text);
   if (endsInColon(first?.text)) return second !== undefined && !endsInColon(second.text);
-  return /^(?:# ?(?!of )[^ ]+ .|##|```)/.test(first?.text ?? '');
+  return /^(?:#(?!\d) ?(?!of )[^ ]+ .|##|```)/.test(first?.text ?? '');
 }

@@ -9,7 +9,7 @@ import {
   type XmlElement,
 } from '../../office/xml.ts';
 import { type Parser, UnreadableFile } from '../../parser.ts';
-import { oneLine } from '../grid.ts';
+import { oneLine, shorten, textOfCell } from '../grid.ts';
 import type { DeclaredTable } from '../layout.ts';
 import { MAX_TABLES, pastLimit } from '../limits.ts';
 import { tableOptionsSchema } from '../options.ts';
@@ -20,6 +20,9 @@ import { cellText, readSharedStrings } from './strings.ts';
 import { WorksheetReader } from './worksheet.ts';
 
 const FIRST_CELL: Area = { top: 0, left: 0, bottom: 0, right: 0 };
+const ADDRESS_TRIMMINGS = /^(?:mailto:|https?:\/\/)|\/$/g;
+/** The links of this many rows make one passage. */
+const ROWS_OF_LINKS = 40;
 
 async function partsOfType(file: OfficePackage, links: Relationship[], wanted: string): Promise<XmlElement[]> {
   const parts = links.filter(({ type, target, external }) => type === wanted && !external && file.has(target));
@@ -65,6 +68,23 @@ function textBoxesOf(drawing: XmlElement): SheetText[] {
   });
 }
 
+/** Where cells link to, unless they show it. */
+function linksOf({ links, grid }: WorksheetReader, attached: Relationship[]): SheetText[] {
+  const targets = new Map(attached.map(({ id, target }) => [id, oneLine(target)]));
+  const hidden = links.flatMap(({ area: { top, left }, id }) => {
+    const [label, target] = [oneLine(textOfCell(grid.cells(top)[left])), targets.get(id)];
+    if (!target || target.replace(ADDRESS_TRIMMINGS, '') === label.replace(ADDRESS_TRIMMINGS, '')) return [];
+    return { top, left, line: `Link in ${cellAddress(top, left)} (${shorten(label)}): ${target}` };
+  });
+  return [...Map.groupBy(hidden, ({ top, left }) => `${left} ${Math.floor(top / ROWS_OF_LINKS)}`).values()].map(
+    (run) => {
+      const [rows, left] = [run.map(({ top }) => top), run[0]?.left ?? 0];
+      const area = { top: Math.min(...rows), bottom: Math.max(...rows), left, right: left };
+      return { area, lines: run.map(({ line }) => line) };
+    },
+  );
+}
+
 export const parseXlsx: Parser = async ({ bytes, options, objects }) => {
   const file = await OfficePackage.open(bytes);
   const main = await file.mainPart();
@@ -104,6 +124,7 @@ export const parseXlsx: Parser = async ({ bytes, options, objects }) => {
       remarks: [
         ...(await partsOfType(file, attached, 'comments')).flatMap(commentsOf),
         ...(await partsOfType(file, attached, 'drawing')).flatMap(textBoxesOf),
+        ...linksOf(reader, attached),
       ],
     });
   }

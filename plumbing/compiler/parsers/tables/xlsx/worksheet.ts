@@ -1,7 +1,7 @@
-import { areaOfRange, cellAddress, columnOfAddress } from '../../../../../objects/cell-address.ts';
+import { type Area, areaOfRange, cellAddress, columnOfAddress } from '../../../../../objects/cell-address.ts';
 import type { Formula } from '../../../../../objects/kinds/table.ts';
 import { PLAIN_TEXT, type Shortcut } from '../../office/shortcut.ts';
-import type { Attributes, XmlHandler } from '../../office/xml.ts';
+import { type Attributes, prefixedAttribute, type XmlHandler } from '../../office/xml.ts';
 import { UnreadableFile } from '../../parser.ts';
 import { readDate } from '../dates.ts';
 import type { GridCell } from '../grid.ts';
@@ -25,6 +25,8 @@ export class WorksheetReader implements XmlHandler {
   readonly grid: SheetGrid;
   /** The addresses of the first formula that has no cached value, and how many there are. */
   readonly uncalculated = { first: '', count: 0 };
+  /** The cells that link elsewhere, each with the ID of its relationship. */
+  readonly links: { area: Area; id: string }[] = [];
   readonly shortcut: Shortcut = { element: 'row', take: (xml) => this.#takePlainRow(xml) };
   readonly #name: string;
   readonly #strings: string[];
@@ -58,7 +60,10 @@ export class WorksheetReader implements XmlHandler {
     } else if (name === 'row' && this.#inData)
       this.#openRow(attributes.r === undefined ? this.#row + 1 : Number(attributes.r) - 1);
     else if (name === 'sheetData') this.#inData = true;
-    else if (name === 'mergeCell') {
+    else if (name === 'hyperlink') {
+      const [area, id] = [areaOfRange(attributes.ref ?? ''), prefixedAttribute(attributes, 'id')];
+      if (area && id) this.links.push({ area, id });
+    } else if (name === 'mergeCell') {
       const area = areaOfRange(attributes.ref ?? '');
       if (area && this.grid.merges.push(area) > MAX_MERGES) throw pastLimit(MAX_MERGES, 'merged cells on a sheet');
     }

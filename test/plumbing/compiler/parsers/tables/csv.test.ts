@@ -28,6 +28,7 @@ describe('a file reads like the clean one with', () => {
       'titles above': `Visitors by city,,\nExported:,2026-01-05,\n,,\n${CLEAN}`,
       'a total and a note below': `${CLEAN}Total,,22\n\nSource: the front desk\n`,
       'a rounded total': `${CLEAN}Total visitors,,22.2\n`,
+      'spaced details above': `Source,Front desk\n\nUpdated,2026-01-05\n\n${CLEAN}`,
       'empty rows': CLEAN.replace('3\n', '3\n\n,,\n'),
       'a spacer column': CLEAN.replace(/,(?=[^,]*\n)/g, ',,'),
       'a repeated header': CLEAN.replace('Bo', 'name,city,count\nBo'),
@@ -116,6 +117,8 @@ describe('the end of a table', () => {
     ['part,bin,count\nScrew,A,3\nNut,B,5\nPrinted circuit,,\n', 3],
     ['day,text,sum\n2026-01-01,a,5\n2026-01-02,b,7\n2026-01-03,c,1\n\nOpening,,90\nClosing,,103\n', 3],
     ['firm,sales\nShell,300\nBP,200\nTotal,500\n', 2],
+    ['item;sum\na;1.200\nb;800,5\nSumme Mai;2.000,5\n', 2],
+    ['name,city,note\nAnn,Oslo,x\nBo,Rome,y\n#3 fan,,\n', 3],
   ])('is certain in %j', async (content, count) => {
     const { rows, warnings } = await read(content);
     expect([rows.length, warnings]).toEqual([count, []]);
@@ -143,6 +146,11 @@ test('a rule sets the header row and the encoding', async () => {
 test('ragged rows and a cut-off quote are named', async () => {
   expect((await read('a,b,c\n1,2,3\n4,5\n6,7,8\n')).warnings).toEqual([expect.stringContaining('Row 3 has fewer')]);
   expect((await read('a,b\n1,x\n2,"cut')).warnings).toEqual([expect.stringContaining('table-stray-quote: Row 3')]);
+});
+
+test('quotes that join rows of tab-separated text are named', async () => {
+  const { warnings } = await read('id\ttitle\n1\t"Open\n2\tShut"\n3\tPlain\n');
+  expect(warnings).toEqual([expect.stringContaining('table-stray-quote: Row 2')]);
 });
 
 test('too many columns are refused', async () => {

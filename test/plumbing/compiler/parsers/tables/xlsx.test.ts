@@ -181,3 +181,37 @@ test('a workbook with changed XML is read, or refused in our own words', async (
   });
   await fc.assert(property, fuzzing(120));
 }, 600_000);
+
+test('a rolling sum is data, and a sum amid the rows is named', async () => {
+  const sum = (value, range) => ({ value, formula: `SUM(${range})` });
+  const head = [
+    ['day', 'count', 'before'],
+    ['Mon', 1, 0],
+    ['Tue', 2, 1],
+  ];
+  const rolling = [...head, ['Wed', 3, sum(3, 'B2:B3')], ['Thu', 4, sum(5, 'B3:B4')]];
+  const grouped = [...head, ['Early', sum(3, 'B2:B3'), 1], ['Thu', 4, 5]];
+  const { tables, warnings } = await readTables('a.xlsx', await workbookOf({ rolling, grouped }));
+  expect(tables.map(({ rows }) => rows.length)).toEqual([4, 4]);
+  expect(warnings).toEqual([expect.stringMatching(/^table-total-kept: .*"grouped" includes row 4/)]);
+});
+
+test('a link keeps its target, and a number among words reads as it is shown', async () => {
+  const links = '<hyperlinks><hyperlink ref="A2" r:id="a"/><hyperlink ref="A3" r:id="b"/></hyperlinks></worksheet>';
+  const cells = [
+    ['page', 'size'],
+    ['Spec', 0.1 + 0.2],
+    ['example.com', 'large'],
+  ];
+  const target = (id, address) =>
+    `<Relationship Id="${id}" Type="r/hyperlink" Target="${address}" TargetMode="External"/>`;
+  const { text, rows } = await readTables(
+    'a.xlsx',
+    await zipOf({
+      ...workbookParts({ Pages: sheetXml(cells).replace('</worksheet>', links) }),
+      'xl/_rels/sheet1.xml.rels': `<Relationships>${target('a', 'https://example.com/spec')}${target('b', 'https://example.com/')}</Relationships>`,
+    }),
+  );
+  expect(text.match(/^Link .*/gm)).toEqual(['Link in A2 (Spec): https://example.com/spec']);
+  expect(rows[0]).toEqual(['Spec', '0.3']);
+});
