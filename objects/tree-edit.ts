@@ -3,7 +3,7 @@ import type { Entry, FileEntry, Shard } from './kinds/tree.ts';
 import type { Link } from './link.ts';
 import { compareText } from './names.ts';
 import type { Objects } from './reader.ts';
-import { findInFolder, listFolder, shardHolding } from './tree-walk.ts';
+import { findInFolder, shardHolding } from './tree-walk.ts';
 import type { ObjectWriter } from './writer.ts';
 
 /** By path, the file's new entry, or `undefined` to remove it. */
@@ -14,10 +14,27 @@ type FolderChanges = Map<string, Entry | undefined>;
 
 const nameOf = (item: { name: string }): string => item.name;
 
-function writeFolder(writer: ObjectWriter, entries: Entry[]): Link<'tree'> {
+interface Leaf {
+  link: Link<'tree'>;
+  entries: Entry[];
+}
+
+async function leavesOf(objects: Objects, link: Link<'tree'>): Promise<Leaf[]> {
+  const tree = await objects.read(link);
+  if ('entries' in tree) return [{ link, entries: tree.entries }];
+  return (await Promise.all(tree.shards.map((shard) => leavesOf(objects, shard.tree)))).flat();
+}
+
+/** A run of entries that is one of the `stored` leaves is not encoded again. */
+function writeFolder(writer: ObjectWriter, entries: Entry[], stored: Leaf[] = []): Link<'tree'> {
   if (entries.length <= MAX_LIST_LENGTH) return writer.write({ type: 'tree', entries });
   const shardOf = (run: { name: string }[], tree: Link<'tree'>): Shard => ({ name: run[0]?.name ?? '', tree });
-  let shards = cutList(entries, nameOf).map((run) => shardOf(run, writer.write({ type: 'tree', entries: run })));
+  const byFirstEntry = new Map(stored.map((leaf) => [leaf.entries[0], leaf]));
+  let shards = cutList(entries, nameOf).map((run) => {
+    const leaf = byFirstEntry.get(run[0]);
+    const isStored = leaf?.entries.length === run.length && leaf.entries.every((entry, at) => entry === run[at]);
+    return shardOf(run, isStored ? leaf.link : writer.write({ type: 'tree', entries: run }));
+  });
   while (shards.length > MAX_LIST_LENGTH) {
     shards = cutList(shards, nameOf).map((run) => shardOf(run, writer.write({ type: 'tree', shards: run })));
   }
@@ -80,10 +97,11 @@ async function editFolder(
 
   const replacements = base && (await asReplacements(objects, base, changes));
   if (base && replacements) return replaceEntries(objects, writer, base, replacements);
-  const entries = (base ? await listFolder(objects, base) : []).filter(({ name }) => !changes.has(name));
+  const leaves = base ? await leavesOf(objects, base) : [];
+  const entries = leaves.flatMap((leaf) => leaf.entries).filter(({ name }) => !changes.has(name));
   for (const entry of changes.values()) if (entry) entries.push(entry);
   entries.sort((a, b) => compareText(a.name, b.name));
-  return entries.length > 0 ? writeFolder(writer, entries) : undefined;
+  return entries.length > 0 ? writeFolder(writer, entries, leaves) : undefined;
 }
 
 /** Applies `edits` to `base`. The result depends on the files alone, and holds no empty folder below the root. */
