@@ -31,6 +31,7 @@ async function visit(browser, size) {
   const orders = Array.from({ length: size.rows }, (_, at) => `${at + 1},region${at % 12},${(at * 37) % 1000}\n`);
   fs.writeFileSync(join(root, 'orders.csv'), `id,region,total\n${orders.join('')}`);
   const child = spawn(process.execPath, [LORE, 'dev', root, '--port', '0', '--json'], {
+    env: { ...process.env, HOME: scratch() },
     stdio: ['ignore', 'pipe', 'ignore'],
   });
   process.on('exit', () => child.kill());

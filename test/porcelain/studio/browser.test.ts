@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import ExcelJS from 'exceljs';
 import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import {
@@ -182,6 +183,8 @@ describe.skipIf(!executable)('Studio in Chromium', { timeout: 300_000 }, () => {
     await textsOf(page.getByRole('cell', { name: '=1+1' })).toEqual(['=1+1']);
     await textOf(page.locator('.pager')).toBe('1–1 of 1 rows');
     expect(String((await downloadFrom(button('Download CSV'))).bytes)).toBe("\ufeffbuyer\n'=1+1\n");
+    const workbook = await new ExcelJS.Workbook().xlsx.load((await downloadFrom(button('Download Excel'))).bytes);
+    expect(workbook.getWorksheet('Result').getCell('A2').value).toBe('=1+1');
     await expectAccessible(page);
 
     await link('Diagnostics').click();
