@@ -97,7 +97,15 @@ export async function assembleContext(sources: ContextSources, request: ContextR
     ? await (await import('./notes.ts')).governanceOf(sources, request.files, budget * SHARE.notes)
     : undefined;
   const worth = worthOfTerms(query, retrieval.evidence.counts);
-  const brief: Brief = { index, objects, task, profile, worth, notes: governance?.toQuote ?? [] };
+  const brief: Brief = {
+    index,
+    objects,
+    task,
+    profile,
+    worth,
+    admits: retrieval.admits,
+    notes: governance?.toQuote ?? [],
+  };
   const findings = new Findings(brief, retrieval, request.includeSuperseded);
   const notices = [...retrieval.notices, ...(governance?.notices ?? [])];
   if (retrieval.passages.length === 0 && (await sources.tablesOf([])).length === 0) {

@@ -27,7 +27,7 @@ export const isReadme = ({ path, status, supersededBy }: CataloguedDocument): bo
 
 /** How each of `sources` begins, unless that is selected already. */
 export async function openingsOf(
-  { index, objects }: Brief,
+  { index, objects, admits }: Brief,
   sources: CataloguedDocument[],
   selection: Selection,
 ): Promise<ContextItem[]> {
@@ -35,7 +35,7 @@ export async function openingsOf(
     .filter(({ first, end }) => first < end && (index.catalogue.lengths[first] ?? 0) >= LEAST_OPENING_LENGTH)
     .slice(0, OPENINGS)
     .map(({ first }) => first)
-    .filter((first) => !selection.has(first));
+    .filter((first) => admits(first) && !selection.has(first));
   const items = (await index.passages(firsts)).map(async (at) =>
     shortened(itemOf('opening', at, (await objects.read(at.chunk)).text), at, EXCERPT_TOKENS),
   );

@@ -21,6 +21,8 @@ export interface Brief {
   profile: Profile;
   /** The importance of each term of the task. */
   worth: Map<string, number>;
+  /** Whether the filters let a passage be quoted beside a match. */
+  admits(passage: number): boolean;
   /** The notes that govern the task's files, most relevant first. */
   notes: NoteToQuote[];
 }
@@ -167,7 +169,7 @@ export class Selection {
 
   async #takeSurrounding({ role, at }: Surrounding, rank: number, match: RankedPassage | undefined): Promise<void> {
     const room = Math.min(this.#room - this.#spent, SURROUNDINGS_SHARE * this.#room - this.#spentOnSurroundings);
-    if (this.has(at.passage) || !this.#mayFit(at, room)) return;
+    if (this.has(at.passage) || !this.#brief.admits(at.passage) || !this.#mayFit(at, room)) return;
     const { text } = await this.#brief.objects.read(at.chunk);
     const item = itemOf(role, at, text, match && rounded(match.score));
     if (tokensInJson(item) <= room && !this.#texts.hasLike(text))

@@ -19,6 +19,8 @@ export interface Retrieval {
   evidence: Evidence;
   ranking: Ranking;
   filter: DocumentFilter;
+  /** Whether a passage lies in a turn that the filters ask for. Without such filters, all do. */
+  admits(passage: number): boolean;
   /** The passages that may answer, unordered. */
   passages: number[];
   /** Those that would too, were their sources not archived. */
@@ -57,14 +59,15 @@ export async function retrieve(
     notices.push({ code: 'words-excluded', message: `Passages that hold ${words} are left out.` });
   }
 
+  const common = { mode, evidence, ranking, filter, admits: admits ?? (() => true), notices };
   const isArchived = (passage: number) => index.catalogue.documentOf(passage).status === 'archived';
   const askedForArchived = scope.includeArchived || scope.filters?.statuses?.includes('archived');
   const hasArchived = documents.some(({ status }) => status === 'archived');
   const archived = askedForArchived || !hasArchived ? [] : passages.filter(isArchived);
   if (archived.length > 0 && archived.length === passages.length) {
     notices.push({ code: 'only-archived', message: 'Only archived sources match.' });
-    return { mode, evidence, ranking, filter, passages, archived: [], notices };
+    return { ...common, passages, archived: [] };
   }
   if (archived.length > 0) passages = passages.filter((passage) => !isArchived(passage));
-  return { mode, evidence, ranking, filter, passages, archived, notices };
+  return { ...common, passages, archived };
 }
