@@ -7,7 +7,7 @@ import { compareText, isEntryName, normalisePath } from '../../objects/names.ts'
 import { CONFIG_FILE, CONFIG_VERSION, type Config, configSchema, type NotesConfig } from './config.ts';
 import { parseSettings, readSettings } from './settings-file.ts';
 import type { BuildHeader } from './tally.ts';
-import type { TranscriptOptions } from './transcripts/format.ts';
+import { nameInBuild, type TranscriptOptions } from './transcripts/format.ts';
 
 export interface Source {
   /** Where it lies on this machine. */
@@ -59,9 +59,11 @@ function resolveSource(root: string, declared: Config['sources'][number]): Sourc
       `Write it as { id: shared, root: ${JSON.stringify(source.root)} }. Its files then appear under that name.`,
     );
   }
+  const steps = relative(root, absolute).split(sep);
+  const inside = (kind === 'transcripts' ? steps.map(nameInBuild) : steps).join('/');
   return {
     absolute,
-    mount: normalisePath(outside ? (source.id ?? '') : relative(root, absolute).split(sep).join('/')),
+    mount: normalisePath(outside ? (source.id ?? '') : inside),
     outside,
     kind: kind === 'transcripts' ? 'directory' : kind,
     include: patternsOf(source.include),

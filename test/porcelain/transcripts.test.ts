@@ -42,6 +42,8 @@ test('no other source reads the transcripts of a folder inside the project, and 
     'talks/README.md': '# Talks\n',
     'talks/-home-ada-shop/a.jsonl': line('user', 'Kept'),
     'talks/-home-ada-shop/tool-results/a.txt': 'Output',
+    'talks/b/tool-results/a.txt': 'Output',
+    'talks/sessions-index.json': '{}',
     'talks/b.jsonl': line('user', 'Left out'),
   });
   project.lore('build');
@@ -49,6 +51,12 @@ test('no other source reads the transcripts of a folder inside the project, and 
     'talks/README.md',
     expect.stringMatching(/^talks\/project-\w{8}\/a\.jsonl$/),
   ]);
+  project.write({
+    'lore.yaml': 'version: 1\nname: test\nsources: [{ kind: transcripts, root: talks/-home-ada-shop }]\n',
+  });
+  project.lore('build');
+  expect(project.lore('ls-tree', '-r', 'active')).toMatch(/^[^\n]+\ttalks\/project-\w{8}\/a\.jsonl\n$/);
+  expect(project.lore('cat-object', 'active')).not.toContain('-ada-');
   project.write({ 'lore.yaml': configWith('{ root: talks, toolOutput: true }') });
   expect(project.failure('build').code).toBe('LORE_E_CONFIG_INVALID');
 });
@@ -66,6 +74,13 @@ test('search filters by role, date and file, and a hit leads to the turns around
   expect(await turns({ touched: ['src/store'] })).toEqual([2]);
   expect(await turns({ touched: ['*.ts'], since: '2026-03-03' })).toEqual([5]);
   expect((await call('lore_search', { query: 'carts', filters: { since: '2026-02-31' } })).isError).toBe(true);
+
+  const quoted = async (filters) => {
+    const { overview, selected } = (await call('lore_context_for_task', { task: 'Redis', filters })).data;
+    return [...overview, ...selected].map(({ locator }) => locator.turn).sort();
+  };
+  expect(await quoted({})).toEqual([1, 2, 3]);
+  expect(await quoted({ roles: ['assistant'] })).toEqual([2]);
 
   const [hit] = await search({ touched: ['expire.ts'] });
   expect(hit).toMatchObject({ title: 'Where carts live', turn: { role: 'assistant', edited: ['jobs/expire.ts'] } });

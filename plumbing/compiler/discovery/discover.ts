@@ -9,7 +9,7 @@ import { checkpoint, checkpointDue, type Task } from '../../task.ts';
 import { type ChangedPaths, concernedBy, entriesLeadingTo, type FolderEntry } from '../changed-paths.ts';
 import { isInside, type Project, type Source } from '../project.ts';
 import { readFault } from '../settings-file.ts';
-import { isTranscriptName, nameInBuild, spellsMachinePath, type TranscriptOptions } from '../transcripts/format.ts';
+import { isAgentsOwn, isTranscriptName, nameInBuild, type TranscriptOptions } from '../transcripts/format.ts';
 import { refuseCollisions } from './collisions.ts';
 import { IGNORE_FILES, IgnoreScope } from './ignore-scope.ts';
 
@@ -171,7 +171,7 @@ class SourceWalk {
 
   /** Read as text, a transcript would enter the build unmasked, and leave the machine unnoticed. */
   #leavesToTranscripts(absolute: string, name: string, isFolder: boolean): boolean {
-    if (this.#source.transcripts || !(isFolder ? spellsMachinePath(name) : isTranscriptName(name))) return false;
+    if (this.#source.transcripts || !isAgentsOwn(name, isFolder)) return false;
     return this.#project.sources.some((other) => other.transcripts && isInside(other.absolute, absolute));
   }
 

@@ -5,7 +5,7 @@ import { DECODERS, type Format } from '../parsers/format.ts';
 /** No extension leads to it: only a source of `kind: transcripts` does. */
 export const TRANSCRIPT_FORMAT: Format = {
   name: TRANSCRIPT_PARSER,
-  revision: 1,
+  revision: 2,
   libraries: [...DECODERS, 'markdown-it'],
   mediaType: 'application/jsonl',
   extensions: [],
@@ -20,7 +20,13 @@ export interface TranscriptOptions {
 export const isTranscriptName = (name: string): boolean => /\.jsonl$/i.test(name);
 
 /** Claude Code names a project's folder after its absolute path, as in `-Users-ada-shop` or `C--code-shop`. */
-export const spellsMachinePath = (name: string): boolean => /^(?:-|[A-Za-z]--)[^.]*$/.test(name);
+const spellsMachinePath = (name: string): boolean => /^(?:-|[A-Za-z]--)[^.]*$/.test(name);
+
+/** A transcript, or what Claude Code keeps beside it: long output of tools, and indexes with prompts and paths. */
+export const isAgentsOwn = (name: string, isFolder: boolean): boolean =>
+  isFolder
+    ? spellsMachinePath(name) || name === 'tool-results' || name === 'subagents'
+    : isTranscriptName(name) || name === 'sessions-index.json';
 
 /** The name that a file or folder of a transcripts source has in the build. */
 export const nameInBuild = (name: string): string =>

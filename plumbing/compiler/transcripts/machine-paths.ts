@@ -5,14 +5,20 @@ import { nameInBuild } from './format.ts';
 const MAX_ROOTS = 16;
 const MAX_PATH_LENGTH = 1000;
 
-const PATH_START = String.raw`(?<![\w.~-])`;
+/** Also as JSON, a string in code and a URL write it. */
+const SLASH = String.raw`(?:\\?/|\\{1,4}|%2[Ff]|%5[Cc])`;
+/** Not within a longer path, but after an escaped line feed or a flag such as `-I`. */
+const PATH_START = String.raw`(?:(?<![\w.~-])|(?<=\\[nrt]|\s-[A-Za-z]))`;
+const NAME_END = String.raw`(?![\w-]|\.\w)`;
+const DRIVE = '(?:[A-Za-z]:|(?:/mnt)?/[a-z]|/var)';
 const USER_NAME = String.raw`[^\s\\/"'\x60:;,(){}<>[\]]+`;
 /** `/home/feed` may be a route, so on Linux only a path that goes on is taken for a home folder. */
-const HOME = new RegExp(
-  String.raw`${PATH_START}(?:(?:[A-Za-z]:|(?:/mnt)?/[a-z])?[\\/]{1,2}Users[\\/]{1,2}${USER_NAME}|(?:/home/${USER_NAME}|/root)(?=/))`,
+const ANY_HOME = new RegExp(
+  `${PATH_START}(?:(?:${DRIVE}?${SLASH}Users|[A-Za-z]:${SLASH}users)${SLASH}${USER_NAME}|(?:/home/${USER_NAME}|/root)(?=/))`,
   'g',
 );
-const FOLDER_OF_CLAUDE_CODE = /(?<=[\\/])(?:-|[A-Za-z]--)(?:Users|home|root)-[A-Za-z0-9-]+/g;
+const HOME_IN_ROOT = /\/(?:Users|home)\/[^/]+/;
+const FOLDER_OF_CLAUDE_CODE = /(?<![\w-])(?:-|[A-Za-z]--)(?:Users|home|(?<=[\\/]-)root)-[A-Za-z0-9-]+/g;
 
 /** One spelling for the paths of every system: slashes, no `..`, and the drive in upper case. */
 const canonical = (path: string): string =>
@@ -23,21 +29,32 @@ const canonical = (path: string): string =>
 
 const isAbsolute = (path: string): boolean => /^(?:[\\/~]|[A-Za-z]:)/.test(path);
 
-function patternOf(root: string): string {
-  const steps = root.split('/').map((step) => step.replace(/[.*+?^${}()|[\]\\]/g, '\\$&'));
-  return steps.join(String.raw`[\\/]{1,2}`).replace(/^[A-Z](?=:)/, (drive) => `[${drive}${drive.toLowerCase()}]`);
+function patternOf(path: string): string {
+  const steps = path.split('/').map((step) => step.replace(/[.*+?^${}()|[\]\\]/g, '\\$&').replaceAll(' ', '(?: |%20)'));
+  return steps.join(SLASH).replace(/^[A-Z](?=:)/, (drive) => `[${drive}${drive.toLowerCase()}]`);
 }
+
+/** Without paths, it matches nothing. */
+const anyOf = (paths: string[]): string => `(?:${paths.map(patternOf).join('|') || '(?!)'})`;
 
 /** Takes out of text and paths what tells where on its machine a conversation took place. */
 export class MachinePaths {
   /** The folder in which the conversation began, and any outside it to which it moved. */
   readonly roots: string[];
-  readonly #inText: RegExp | undefined;
+  readonly #underRoot: RegExp;
+  /** The home folders that the roots lie in. Their names are known, so they are found wherever they stand. */
+  readonly #ownHome: RegExp;
+  /** The folders that Claude Code names after the roots. */
+  readonly #namedAfterRoot: RegExp;
 
   constructor(roots: string[]) {
     this.roots = roots;
-    const anyRoot = `${PATH_START}(?:${roots.map(patternOf).join('|')})`;
-    if (roots.length > 0) this.#inText = new RegExp(String.raw`${anyRoot}(?:([\\/]{1,2}(?=\S))|(?![\w-]|\.\w))`, 'g');
+    const goesOn = String.raw`(${SLASH}(?=[^\s"'\x60)]))`;
+    this.#underRoot = new RegExp(`${PATH_START}${anyOf(roots)}(?:${goesOn}|${NAME_END})`, 'g');
+    const homes = roots.flatMap((root) => HOME_IN_ROOT.exec(root) ?? []);
+    this.#ownHome = new RegExp(`(?:${PATH_START}${DRIVE})?${anyOf(homes)}${NAME_END}`, 'gi');
+    const names = roots.map((root) => root.replace(/[^A-Za-z0-9]/g, '-'));
+    this.#namedAfterRoot = new RegExp(String.raw`(?<=[\\/])${anyOf(names)}${NAME_END}`, 'g');
   }
 
   /** The same, once the conversation has been in `cwd`. */
@@ -50,8 +67,12 @@ export class MachinePaths {
 
   /** Paths under a root become relative, and a home folder becomes `~`. */
   hideIn(text: string): string {
-    const relative = this.#inText ? text.replace(this.#inText, (_, slash) => (slash ? '' : '.')) : text;
-    return relative.replace(HOME, '~').replace(FOLDER_OF_CLAUDE_CODE, nameInBuild);
+    return text
+      .replace(this.#underRoot, (_, slash) => (slash ? '' : '.'))
+      .replace(this.#ownHome, '~')
+      .replace(ANY_HOME, '~')
+      .replace(this.#namedAfterRoot, nameInBuild)
+      .replace(FOLDER_OF_CLAUDE_CODE, nameInBuild);
   }
 
   /** Each of `steps` starts from the one before, unless it is absolute. Of a file elsewhere, only the name is kept. */

@@ -147,9 +147,24 @@ describe('machine paths', () => {
     ['/srv/shopping, https://a.example/srv/shop/x /Users/{id} and /home/feed', undefined],
   ])('in %s', (text, hidden = text) => expect(paths.hideIn(text)).toBe(hidden));
 
+  test.each([
+    [
+      '/home/ada/shop',
+      'HOME=/home/ada, -I/home/ada/x, a\\n/home/bob/x, "/home/ada/shop/"',
+      'HOME=~, -I~/x, a\\n~/x, "./"',
+    ],
+    ['/home/ada/shop', '\\/home\\/ada\\/x %2Fhome%2Fada%2Fx /var/home/ada/x /home/adam', '~\\/x ~%2Fx ~/x /home/adam'],
+    ['C:\\Users\\Ada King\\shop', 'c:\\users\\ada king\\x and /mnt/c/Users/Ada%20King/x', '~\\x and ~/x'],
+  ])('of the home folder above %s', (cwd, text, hidden) => {
+    expect(new MachinePaths([]).after(cwd).hideIn(text)).toBe(hidden);
+  });
+
   test('in the name of a folder of Claude Code', () => {
     expect(paths.hideIn('/home/ada/.claude/projects/-home-ada-shop/a')).toMatch(
       /^~\/.claude\/projects\/project-\w{8}\/a$/,
+    );
+    expect(paths.hideIn('/tmp/claude/-srv-shop/a -Users-ada-shop')).toMatch(
+      /^\/tmp\/claude\/project-\w{8}\/a project-\w{8}$/,
     );
   });
 
