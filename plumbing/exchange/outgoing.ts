@@ -21,7 +21,7 @@ export async function clearToSend(objects: Objects, link: Link<'build'>, options
   throw new LoreError(
     'LORE_E_HOLDS_TRANSCRIPTS',
     `The build ${shortBuildId(link)} holds ${counted(transcripts, 'transcript')}, and conversations are often private. Nothing was sent.`,
-    'Add --include-transcripts to send them too, or list their folder in .loreignore and build again.',
+    'Add --include-transcripts to send them too, or add `<their folder>/**` to .loreignore and build again.',
   );
 }
 

@@ -39,7 +39,7 @@ export async function retrieve(
   const filter = await compileFilters(index, scope.filters);
   const admits = await compileTurnFilter(index, scope.filters);
   const { meaning, notice } = await interpret(semantics, index, query.text, scope.mode);
-  const mode = meaning?.mode ?? 'lexical';
+  const mode: SearchMode = meaning?.mode ?? 'lexical';
   const notices: Notice[] = notice ? [notice] : [];
 
   let ranking = new Ranking(index.catalogue, evidence, meaning && { meaning, filter }, admits);
@@ -53,6 +53,9 @@ export async function retrieve(
   const { documents } = index.catalogue;
   if (passages.length === 0 && documents.length > 0 && !documents.some(filter)) {
     notices.push({ code: 'no-source', message: 'No source passes the filters. Check their spelling.' });
+  } else if (passages.length === 0 && admits && !index.catalogue.lengths.some((_, passage) => admits(passage))) {
+    const hint = scope.filters?.touched?.length ? ' Write a file from the folder in which its conversation began.' : '';
+    notices.push({ code: 'no-source', message: `No turn passes the filters.${hint}` });
   }
   if (query.excluded.length > 0) {
     const words = query.excluded.map(({ text }) => `"${text}"`).join(' or ');

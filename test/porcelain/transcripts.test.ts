@@ -39,6 +39,8 @@ test('a build holds the conversations, and no machine path, secret, output or or
 test('no other source reads the transcripts of a folder inside the project, and include sees real names', () => {
   const project = projectWith({
     'lore.yaml': configWith('{ kind: transcripts, root: talks, include: "-home-ada-shop/**" }'),
+    '.gitignore': '*.jsonl\n',
+    '.loreignore': '!talks/**\n',
     'talks/README.md': '# Talks\n',
     'talks/-home-ada-shop/a.jsonl': line('user', 'Kept'),
     'talks/-home-ada-shop/tool-results/a.txt': 'Output',
@@ -74,6 +76,11 @@ test('search filters by role, date and file, and a hit leads to the turns around
   expect(await turns({ touched: ['src/store'] })).toEqual([2]);
   expect(await turns({ touched: ['*.ts'], since: '2026-03-03' })).toEqual([5]);
   expect((await call('lore_search', { query: 'carts', filters: { since: '2026-02-31' } })).isError).toBe(true);
+
+  const absolute = await call('lore_search', { query: 'carts', filters: { touched: ['/srv/shop/src/cart.ts'] } });
+  expect(absolute.data.notices).toEqual([
+    { code: 'no-source', message: expect.stringMatching(/^No turn.+Write a file/) },
+  ]);
 
   const quoted = async (filters) => {
     const { overview, selected } = (await call('lore_context_for_task', { task: 'Redis', filters })).data;
