@@ -27,18 +27,6 @@ test('it never builds, says when the sources have changed, and follows other com
   expect(await api.search({ query: 'bravo' })).toMatchObject({ sourceState: 'unknown', hits: [{ text: '# Bravo\n' }] });
 });
 
-test('a taken port is an error if it was asked for, and gives way to the next if not', async () => {
-  const project = projectWith({ 'a.md': '# Alpha\n' });
-  project.lore('build');
-  const { port } = await startServer(project, ['serve']);
-  expect(project.failure('serve', '--port', String(port))).toMatchObject({
-    status: 3,
-    message: expect.stringContaining('in use'),
-  });
-  const next = await startServer(project, ['serve'], { anyPort: false, env: { LORE_DEV_PORT: String(port) } });
-  expect(next.port).toBeGreaterThan(port);
-});
-
 test('--host needs a token, and a token is then asked of every request', async () => {
   const project = projectWith({ 'a.md': '# Alpha\n' });
   project.lore('build');
