@@ -9,11 +9,13 @@ const [REQUESTS, CLIENTS, FILES] = [10_000, 32, 12];
 const MOST_GROWTH = 1.2;
 const MOST_RESIDENT_MB = 500;
 
-/** Resident memory rises in steps as V8 resizes its heap, so growth is judged by what survives a collection. */
-const REPORT_MEMORY = `process.on('SIGUSR2', () => {
+/** V8 doubles its young generation under load, up to 128 MiB, so growth in resident memory is judged without it. */
+const REPORT_MEMORY = `import v8 from 'node:v8';
+process.on('SIGUSR2', () => {
   gc();
   const { heapUsed, external, rss } = process.memoryUsage();
-  console.error('memory', heapUsed + external, rss);
+  const young = v8.getHeapSpaceStatistics().find((space) => space.space_name === 'new_space');
+  console.error('memory', heapUsed + external, rss, rss - young.physical_space_size);
 })`;
 const NODE_OPTIONS = `--expose-gc --import=data:text/javascript,${encodeURIComponent(REPORT_MEMORY)}`;
 
@@ -88,13 +90,15 @@ test('10,000 requests from 32 clients, amid builds and rollbacks: no error, no m
   }
   await Promise.all([churn(), ...Array.from({ length: CLIENTS }, ask)]);
 
-  const samples = [...output.stderr.matchAll(/^memory (\d+) (\d+)$/gm)];
-  const [live, resident] = [1, 2].map((at) => samples.map((sample) => Math.round(sample[at] / 1e6)));
-  const [settled, last] = [median(live.slice(10, 20)), median(live.slice(-10))];
+  const samples = [...output.stderr.matchAll(/^memory (\d+) (\d+) (\d+)$/gm)];
+  const [live, resident, lasting] = [1, 2, 3].map((at) => samples.map((sample) => Math.round(sample[at] / 1e6)));
+  const growthOf = (sizes) => median(sizes.slice(-10)) / median(sizes.slice(10, 20));
   console.log(`${editions.size} builds, ${rollbacks} rollbacks\nlive MB: ${live}\nresident MB: ${resident}`);
+  console.log(`without the young generation: ${lasting}`);
   expect(Math.max(...resident)).toBeLessThan(MOST_RESIDENT_MB);
   expect(output.stderr).not.toMatch(/failed/);
   expect(editions.size).toBeGreaterThan(3);
   expect(rollbacks).toBeGreaterThan(0);
-  expect(last / settled).toBeLessThan(MOST_GROWTH);
+  expect(growthOf(live)).toBeLessThan(MOST_GROWTH);
+  expect(growthOf(lasting)).toBeLessThan(MOST_GROWTH);
 });
