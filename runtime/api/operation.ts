@@ -19,7 +19,7 @@ export interface Operation<Result extends Provenance = Provenance> {
   summary: string;
   input: z.ZodMiniObject;
   output: z.ZodMiniObject;
-  /** Checks the request, opens its build once, and answers from that build alone. */
+  /** Checks the request, and answers from one build alone. */
   call(builds: ServedBuilds, request: unknown): Promise<Result>;
 }
 
@@ -47,11 +47,12 @@ export function operation<Input extends z.ZodMiniObject, Output extends z.ZodMin
     async call(builds, unchecked) {
       const { build, ...own } = parseRequest(input, unchecked);
       const request = parseRequest(definition.input, own);
-      const open = await builds.open(definition.revisionOf?.(request) ?? build);
-      const answer = await definition.answer(open, request, builds);
-      const notices = [...(open.notices ?? []), ...(answer.notices ?? [])];
-      const provenance: Provenance = { buildId: buildIdOf(open.link), sourceState: open.sourceState };
-      return { ...provenance, ...answer, ...(notices.length > 0 && { notices }) };
+      return builds.answer(definition.revisionOf?.(request) ?? build, async (open) => {
+        const answer = await definition.answer(open, request, builds);
+        const notices = [...(open.notices ?? []), ...(answer.notices ?? [])];
+        const provenance: Provenance = { buildId: buildIdOf(open.link), sourceState: open.sourceState };
+        return { ...provenance, ...answer, ...(notices.length > 0 && { notices }) };
+      });
     },
   };
 }

@@ -1,8 +1,9 @@
-import { LoreError } from '../../objects/errors.ts';
+import { hasCode, LoreError } from '../../objects/errors.ts';
 import { Link, shortBuildId, withoutBuildPrefix } from '../../objects/link.ts';
 import type { Host, OpenBuild, ServedHistory } from './host.ts';
 
 const SHORTEST_PREFIX = 4;
+const MOST_BUILDS_TRIED = 4;
 
 function candidates(revision: string, { stack, builds }: ServedHistory): string[] {
   const depth = /^active(?:~(\d*))?$/.exec(revision);
@@ -36,9 +37,26 @@ export class ServedBuilds {
     return this.#host.open(revision === 'active' ? undefined : await this.resolve(revision));
   }
 
-  /** A view that opens `revision` once, for an answer that takes several calls. */
-  async holding(revision: string | undefined): Promise<ServedBuilds> {
-    const held = await this.open(revision);
+  /**
+   * Runs `work` on one build. A build that others have overtaken may keep losing its index to them, and then `work`
+   * starts again on what `revision` names by now.
+   */
+  async answer<Result>(revision: string | undefined, work: (open: OpenBuild) => Promise<Result>): Promise<Result> {
+    let open = await this.open(revision);
+    for (let tried = 1; ; tried++) {
+      try {
+        return await work(open);
+      } catch (error) {
+        if (!hasCode(error, 'LORE_E_LOCK_HELD') || tried === MOST_BUILDS_TRIED) throw error;
+        const latest = await this.open(revision);
+        if (latest.link.id === open.link.id) throw error;
+        open = latest;
+      }
+    }
+  }
+
+  /** A view in which `held` is the active build, for an answer that takes several calls. */
+  holding(held: OpenBuild): ServedBuilds {
     const host: Host = {
       history: () => this.#host.history(),
       open: async (build) => (build === undefined || build.id === held.link.id ? held : this.#host.open(build)),

@@ -68,16 +68,17 @@ export function tool<Result extends Provenance>(definition: Definition<Result>):
     async call(builds, unchecked) {
       const { budget, cursor, build, ...request } = parseRequest(sharedSchema, parseRequest(input, unchecked));
       const resumed = cursor ? parseCursor(cursor) : undefined;
-      const held = await (resumed ? builds.holding(resumed.build).catch(expired) : builds.holding(build));
-      if (resumed?.from) await held.resolve(resumed.from).catch(expired);
-      return answer({
-        request,
-        offset: resumed?.offset ?? 0,
-        from: resumed?.from,
-        budget: budget ?? DEFAULT_BUDGET,
-        isBudgetGiven: budget !== undefined,
-        ask: (own) => operation.call(held, own),
-      });
+      for (const named of [resumed?.build, resumed?.from]) if (named) await builds.resolve(named).catch(expired);
+      return builds.answer(resumed?.build ?? build, (open) =>
+        answer({
+          request,
+          offset: resumed?.offset ?? 0,
+          from: resumed?.from,
+          budget: budget ?? DEFAULT_BUDGET,
+          isBudgetGiven: budget !== undefined,
+          ask: (own) => operation.call(builds.holding(open), own),
+        }),
+      );
     },
   };
 }

@@ -4,6 +4,7 @@ import { StreamableHTTPClientTransport as OldTransport } from '@modelcontextprot
 import ExcelJS from 'exceljs';
 import { encode } from 'gpt-tokenizer';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { LoreError } from '../../../objects/errors.ts';
 import { estimateTokens } from '../../../runtime/context/tokens.ts';
 import { memoryApp } from '../../support/memory-host.ts';
 
@@ -137,6 +138,25 @@ test.each([
 ])('a bad call of %s says what to try (%#)', async (name, request, advice) => {
   const { call } = await connect([FILES]);
   expect(await call(name, request)).toMatchObject({ isError: true, text: expect.stringMatching(advice) });
+});
+
+test('a request whose build is overtaken and loses its index is answered from the new one, unless it named it', async () => {
+  const { call, fetch, url, host, activate, ids } = await connect([FILES]);
+  const { open } = host;
+  let [losing, latest] = [ids[0], ids[0]];
+  async function lose() {
+    latest = await activate({ 'a.md': `# After ${latest}\n` });
+    throw new LoreError('LORE_E_LOCK_HELD', 'Other processes keep replacing the search index.', 'Try again.');
+  }
+  host.open = async (link) => {
+    const opened = await open(link);
+    return losing.endsWith(opened.link.id) ? { ...opened, runtime: { search: lose } } : opened;
+  };
+  expect((await call('lore_search', { query: 'after' })).data).toMatchObject({ buildId: latest, hits: [{}] });
+  losing = latest;
+  const response = await fetch(`${url}/v1/search`, { method: 'POST', body: '{"query":"after"}' });
+  expect(await response.json()).toMatchObject({ buildId: latest, hits: [{}] });
+  expect((await call('lore_search', { query: 'after', build: losing })).text).toContain('LORE_E_LOCK_HELD');
 });
 
 describe('lore_diff', () => {
