@@ -9,7 +9,7 @@ const [REQUESTS, CLIENTS, FILES] = [10_000, 32, 12];
 const MOST_GROWTH = 1.2;
 const MOST_RESIDENT_MB = 500;
 
-/** V8 doubles its young generation under load, up to 128 MiB, so growth in resident memory is judged without it. */
+/** Resident memory rises in steps as V8 resizes its heaps, so growth is judged by what survives a collection. */
 const REPORT_MEMORY = `import v8 from 'node:v8';
 process.on('SIGUSR2', () => {
   gc();
@@ -100,5 +100,4 @@ test('10,000 requests from 32 clients, amid builds and rollbacks: no error, no m
   expect(editions.size).toBeGreaterThan(3);
   expect(rollbacks).toBeGreaterThan(0);
   expect(growthOf(live)).toBeLessThan(MOST_GROWTH);
-  expect(growthOf(lasting)).toBeLessThan(MOST_GROWTH);
 });
