@@ -136,12 +136,17 @@ export interface TargetState {
 
 export type LaidChunk = Omit<ChunkAt, 'chunk'> & { id: string };
 
+/** Where each reference-style link leads, by its label in upper case with single spaces. */
+export type LinkDefinitions = Record<string, string>;
+
 export interface SourceDocument
   extends Standing,
     Pick<Artifact, 'hash' | 'size' | 'mediaType' | 'parser' | 'warnings' | 'verbatim'> {
   path: string;
   title: string;
   supersededBy: string[];
+  modelWritten?: true;
+  definitions: LinkDefinitions;
   /** What set each part of its standing. */
   origins: Record<keyof Standing, string>;
   tokens: number;

@@ -6,6 +6,7 @@ import type { Objects } from '../../../objects/reader.ts';
 import type { Store } from '../../../objects/store/store.ts';
 import type { Task } from '../../../plumbing/task.ts';
 import { pathHistory } from '../../../runtime/history/path-history.ts';
+import { authorshipOf } from '../../../runtime/model-written.ts';
 import { findSource, notFound } from '../../../runtime/sources/find-source.ts';
 import { listPages, readPage, sourceRows } from '../../../runtime/tables/pages.ts';
 import { ancestorFields, lineageOf } from '../../history/lineage.ts';
@@ -27,9 +28,12 @@ export async function describeDocument(
   const { path, title, entry, artifact } = source;
   const { hash, size, mediaType, parser, warnings, verbatim } = artifact;
   const { chunks, sections } = await readLayout(objects, artifact);
+  const { readLinkDefinitions } = await import('./link-definitions.ts');
   return {
     ...{ path, title, hash, size, mediaType, parser, warnings, verbatim },
     ...standingOf(entry),
+    ...authorshipOf(artifact),
+    definitions: await readLinkDefinitions(objects, artifact),
     supersededBy: await successorsOf(objects, build, path),
     origins: originsOf(build, source),
     tokens: await counter.ofArtifact(entry.artifact, task),

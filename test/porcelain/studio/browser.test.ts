@@ -46,6 +46,8 @@ describe.skipIf(!executable)('Studio in Chromium', { timeout: 300_000 }, () => {
     });
     const card = (name) => page.getByRole('region', { name });
     const [dialog, status] = [page.getByRole('dialog'), page.locator('.active-build')];
+    const paths = [];
+    page.on('request', (request) => paths.push(new URL(request.url()).pathname));
     await page.goto('/');
     await textOf(card('Context tests')).toContain('1 passed');
     await textOf(card('Warnings and skipped files')).toContain('photo.bin');
@@ -65,6 +67,7 @@ describe.skipIf(!executable)('Studio in Chromium', { timeout: 300_000 }, () => {
 
     await link('Versions').click();
     await page.getByLabel('From').selectOption(server.buildId);
+    await expect.poll(() => paths).toContain('/v1/diff');
     await textsOf(page.locator('.file').filter({ hasText: 'refunds.md' }).locator('.section-head, del, ins')).toEqual([
       'Refunds › Window',
       '30',
@@ -143,6 +146,7 @@ describe.skipIf(!executable)('Studio in Chromium', { timeout: 300_000 }, () => {
     await openFirstHit('buyer200', 'orders.csv, A201:B201');
     await textOf(cited).toMatch(/201\s+200\s+buyer200/);
 
+    await textOf(page.getByRole('treeitem', { name: /old.md/ })).toContain('superseded');
     await page.getByRole('tree').press('End');
     await page.keyboard.press('Enter');
     await textOf(page.getByRole('heading', { level: 1 })).toBe('Refunds');
@@ -195,11 +199,16 @@ describe.skipIf(!executable)('Studio in Chromium', { timeout: 300_000 }, () => {
   test('the text of a source stays text', async () => {
     const { page, server, project } = await studio({ 'start.md': '# Start\n' });
     const markup = [
+      '---\nmodelWritten: true\n---',
       '# <img src=x onerror="window.ran=1">',
       '<script>window.ran = 1</script>',
       `![chart](${server.url}/wanted.png) <iframe src="${server.url}/wanted"></iframe>`,
       '[run](javascript:window.ran=1) [data](data:text/html,x) [far](//localhost/x) [near](start.md) &copy;',
+      'See [the terms][Our  Terms], [script], [fenced], [constructor] and ![plot][].',
       `${'>'.repeat(2000)} deep`,
+      '## Links',
+      '```\n[fenced]: fenced.md\n```',
+      `[our terms]: terms.md\n[plot]: ${server.url}/wanted.png\n[script]: javascript:window.ran=1`,
     ];
     project.write({ 'markup.md': markup.join('\n\n') });
     const requests = [];
@@ -210,7 +219,11 @@ describe.skipIf(!executable)('Studio in Chromium', { timeout: 300_000 }, () => {
     expect(await text.locator('img, script, iframe').count()).toBe(0);
     expect(await text.locator('a').evaluateAll((links) => links.map((link) => link.pathname))).toEqual([
       '/sources/start.md',
+      '/sources/terms.md',
     ]);
+    await textOf(text).toMatch(/See the terms, \[script\], \[fenced\], \[constructor\] and\s+plot\s*\./);
+    await textOf(page.locator('.pane-head')).toContain('model-written');
+    await textOf(page.getByRole('treeitem', { name: /markup.md/ })).toContain('model-written');
     expect(await page.evaluate(() => window.ran)).toBeUndefined();
     await page.getByRole('link', { name: 'near' }).click();
     await textOf(page.getByRole('heading', { level: 1 })).toBe('Start');

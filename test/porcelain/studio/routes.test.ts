@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import fs from 'node:fs';
+import http from 'node:http';
 import { expect, test } from 'vitest';
 import { MINIMAL_CONFIG, projectWith, REPOSITORY } from '../../support/cli.ts';
 import { eventually, startServer } from '../../support/servers.ts';
@@ -30,6 +32,15 @@ test("only Studio's own page can act, and only on a plan that still holds", asyn
     { 'content-type': 'text/plain', origin: url },
   ];
   for (const headers of strangers) expect((await post(url, 'activate', rollback, headers)).status).toBe(403);
+  // A site whose name has come to resolve to loopback is its own origin, so only the Host gives it away.
+  const rebound = { ...JSON_TYPE, host: `site.test:${port}`, origin: `http://site.test:${port}` };
+  for (const [method, path, body] of [
+    ['POST', '/studio/api/activate', JSON.stringify(rollback)],
+    ['GET', '/studio/events'],
+  ]) {
+    const [response] = await once(http.request(url + path, { method, headers: rebound }).end(body), 'response');
+    expect(response.resume().statusCode).toBe(403);
+  }
   expect((await fetch(`${url}/studio/api/activate`)).status).toBe(404);
   expect((await post(url, 'activate', { ...rollback, how: 'other' })).status).toBe(400);
   expect((await post(url, 'activate', { ...rollback, active: first })).error.code).toBe('LORE_E_REF_CONFLICT');

@@ -11,15 +11,22 @@ const ROW_HEIGHT = 28;
 /** A project of up to this many files starts with every folder open. */
 const FEW_FILES = 60;
 
-function RowContent({ path, name, source, files, isOpen }: TreeRow) {
+/** A row has room for one remark, so this is the one that most affects what an agent gets. */
+function remarkOn({ kind, status = 'active', modelWritten }: Source, isSuperseded: boolean): string | undefined {
+  if (kind === 'skipped') return 'skipped';
+  if (status !== 'active') return status;
+  if (isSuperseded) return 'superseded';
+  return modelWritten ? 'model-written' : undefined;
+}
+
+function RowContent({ path, name, source, files, isOpen, isSuperseded }: TreeRow & { isSuperseded: boolean }) {
   const Chevron = isOpen ? ChevronDown : ChevronRight;
   const isSkipped = source?.kind === 'skipped';
-  const remark = isSkipped ? 'skipped' : source?.status === 'active' ? undefined : source?.status;
   return (
     <>
       {source ? <FileIcon path={path} isSkipped={isSkipped} /> : <Chevron className="muted" />}
       <span className="clip grow">{name}</span>
-      <span className="muted small">{source ? remark : formatCount(files)}</span>
+      <span className="muted small">{source ? remarkOn(source, isSuperseded) : formatCount(files)}</span>
     </>
   );
 }
@@ -39,6 +46,7 @@ export function FileTree({ sources, current }: { sources: Source[]; current: str
       wanted !== '' || shown.length <= FEW_FILES || current.startsWith(`${folder}/`);
     return treeRows(shown, (folder) => toggled.get(folder) ?? startsOpen(folder));
   }, [sources, filter, toggled, current]);
+  const superseded = useMemo(() => new Set(sources.flatMap(({ supersedes = [] }) => supersedes)), [sources]);
   const virtualizer = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,
@@ -130,7 +138,7 @@ export function FileTree({ sources, current }: { sources: Source[]; current: str
                   style={{ top: start, height: ROW_HEIGHT, paddingLeft: row.level * 14 - 6 }}
                   onClick={() => choose(row)}
                 >
-                  <RowContent {...row} />
+                  <RowContent {...row} isSuperseded={superseded.has(row.path)} />
                 </div>
               )
             );

@@ -6,6 +6,7 @@ import { Link } from 'react-router';
 import remarkGfm from 'remark-gfm';
 import remarkParse from 'remark-parse';
 import { unified } from 'unified';
+import type { LinkDefinitions } from '../../protocol.ts';
 import { urlOf } from '../data/address.ts';
 import { numbered } from '../parts/layout.tsx';
 
@@ -17,6 +18,8 @@ interface MarkdownProps {
   /** The document and its build, against which relative links are resolved. */
   path: string;
   build: string | undefined;
+  /** Those of the whole document, of which `text` is one block. */
+  definitions?: LinkDefinitions;
   /** The cells of its tables are data, in which only a bar and a line break were escaped. */
   hasDataCells?: boolean;
 }
@@ -34,6 +37,22 @@ function linkTo(url: string, content: ReactNode, { path, build }: MarkdownProps)
   if (resolved?.origin !== 'https://sources.invalid' || url.startsWith('#')) return <span title={url}>{content}</span>;
   return <Link to={urlOf(`/sources${resolved.pathname}`, { build })}>{content}</Link>;
 }
+
+const definedUrl = (label: string, { definitions }: MarkdownProps): string | undefined =>
+  definitions?.[label.trim().replace(/\s+/g, ' ').toLowerCase().toUpperCase()];
+
+/** The parser sees a reference only if its label is defined in the same text, so these lines go before the block. */
+function declarationsFor(props: MarkdownProps): string {
+  const labels = new Set(props.text.match(/(?<=\[)(?:[^[\]\\]|\\.){1,999}(?=\])/g));
+  const defined = [...labels].filter((label) => definedUrl(label, props) !== undefined);
+  return defined.map((label) => `[${label.replace(/\s+/g, ' ')}]: #\n\n`).join('');
+}
+
+const unloadedImage = (url: string, alt: string | null | undefined) => (
+  <span className="badge" title={`Not loaded: ${url}`}>
+    <Image /> {alt || 'image'}
+  </span>
+);
 
 function tableOf({ children: [head, ...body], align }: Table, render: (node: Nodes) => ReactNode): ReactNode {
   const cellsOf = (row: typeof head, isHead: boolean) =>
@@ -105,11 +124,16 @@ function render(node: Nodes, props: MarkdownProps, depth = 0): ReactNode {
     case 'link':
       return linkTo(node.url, children.length > 0 ? content : node.url, props);
     case 'image':
-      return (
-        <span className="badge" title={`Not loaded: ${node.url}`}>
-          <Image /> {node.alt || 'image'}
-        </span>
-      );
+      return unloadedImage(node.url, node.alt);
+    case 'linkReference':
+    case 'imageReference': {
+      const url = definedUrl(node.identifier, props);
+      if (url === undefined) return source();
+      return node.type === 'linkReference' ? linkTo(url, content, props) : unloadedImage(url, node.alt);
+    }
+    case 'definition':
+    case 'footnoteDefinition':
+      return <div className="markup">{source()}</div>;
     default:
       return /^<br ?\/?>$/.test(source()) ? <br /> : <span className="markup">{source()}</span>;
   }
@@ -117,7 +141,11 @@ function render(node: Nodes, props: MarkdownProps, depth = 0): ReactNode {
 
 export const Markdown = memo((props: MarkdownProps) => {
   try {
-    return render(parser.parse(props.text), props);
+    const declarations = declarationsFor(props);
+    const text = declarations + props.text;
+    const blocks = parser.parse(text).children;
+    const children = blocks.filter(({ position }) => (position?.start.offset ?? 0) >= declarations.length);
+    return render({ type: 'root', children }, { ...props, text });
   } catch {
     // Nesting can be too deep for the parser's stack.
     return <pre>{props.text}</pre>;

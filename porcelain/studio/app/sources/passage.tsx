@@ -38,7 +38,7 @@ function Rendered({ source, build, laid, chunk, cited }: PassageProps) {
     return (
       <div key={at} className="block" data-cited={overlaps(cited, laid.line + first, laid.line + next - 1)}>
         {standsAlone(kind, text) ? (
-          <Markdown text={text} path={source.path} build={build} />
+          <Markdown text={text} path={source.path} build={build} definitions={source.definitions} />
         ) : (
           <pre>{text.trimEnd()}</pre>
         )}

@@ -13,6 +13,7 @@ import { Facts } from '../parts/layout.tsx';
 import { Loaded, Notice } from '../parts/states.tsx';
 import { ChangeList } from './change-list.tsx';
 import { Confirmation } from './confirmation.tsx';
+import { useChanges } from './use-changes.ts';
 
 /** Fixed when its dialog opens, so that what is confirmed is what was shown. */
 interface Intent {
@@ -22,7 +23,7 @@ interface Intent {
 }
 
 function MoveDialog({ how, build, active, onClose }: Intent & { how: 'pin' | 'rollback'; onClose: () => void }) {
-  const plan = useCall('changes', { from: active, to: build });
+  const plan = useChanges(active, build);
   const verb = how === 'pin' ? 'Activate' : 'Roll back';
   const title = `${how === 'pin' ? verb : 'Roll back to'} ${shortBuildId(build)}`;
   return (

@@ -11,6 +11,7 @@ import { Empty, Loaded, Notice } from '../parts/states.tsx';
 import { ChangeMark, type FileChange, FileTally, otherChanges, Replacement, summaryOf } from './change-list.tsx';
 import { TableDiff } from './table-diff.tsx';
 import { TextDiff } from './text-diff.tsx';
+import { useChanges } from './use-changes.ts';
 
 /** This many files start open. The others are fetched when they are opened. */
 const OPEN_FILES = 6;
@@ -130,7 +131,7 @@ function ChangesOf({ diff, ...pair }: Pair & { diff: BuildDiff }) {
 }
 
 export const Changes = ({ from, to }: Pair) => (
-  <Loaded query={useCall('changes', { from, to })} doing="Comparing the builds">
+  <Loaded query={useChanges(from, to)} doing="Comparing the builds">
     {(diff) => <ChangesOf from={from} to={to} diff={diff} />}
   </Loaded>
 );
