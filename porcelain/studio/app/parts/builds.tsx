@@ -62,7 +62,7 @@ export function BuildPicker({ label, value, none, servedOnly, onChange }: Picker
         {none && <option value="">{none}</option>}
         {builds.map(({ buildId, revision, tags, message, summary }) => (
           <option key={buildId} value={buildId}>
-            {[shortBuildId(buildId), revision, ...tags, firstLine(message) ?? summary].filter(Boolean).join(' · ')}
+            {[revision, ...tags, firstLine(message) ?? summary, shortBuildId(buildId)].filter(Boolean).join(' · ')}
           </option>
         ))}
       </select>

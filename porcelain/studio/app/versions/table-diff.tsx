@@ -62,6 +62,7 @@ export function TableDiff({ table, path, build }: { table: TableChange; path: st
                 {names.map((name) => (
                   <th key={name}>{name}</th>
                 ))}
+                <td className="filler" />
               </tr>
             </thead>
             <tbody>
@@ -73,6 +74,7 @@ export function TableDiff({ table, path, build }: { table: TableChange; path: st
                   {names.map((name) => (
                     <CellChange key={name} row={row} column={name} />
                   ))}
+                  <td className="filler" />
                 </tr>
               ))}
             </tbody>
