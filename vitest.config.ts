@@ -10,7 +10,7 @@ export default defineConfig({
     exclude: isSlowRun ? [] : [SLOW],
     globalSetup: 'test/support/global-setup.ts',
     pool: 'forks',
-    maxWorkers: isSlowRun ? 1 : 2,
+    maxWorkers: 2,
     testTimeout: isSlowRun ? 900_000 : 120_000,
     hookTimeout: isSlowRun ? 900_000 : 120_000,
   },

@@ -11,6 +11,13 @@ const WORKER_ONLY = ['pdfjs-dist'];
 const LARGE_LIBRARY =
   /^(@modelcontextprotocol\/\w+|chardet|chokidar|exceljs|iconv-lite|markdown-it|parse5|saxes|sqlite3-parser|toml-eslint-parser|yaml|yauzl)(?:\/|$)/;
 
+/** That of an ES module in dist/, so that the command finds the scripts of its threads as the library does. */
+const IMPORT_META = `const importMeta = {
+  dirname: __dirname,
+  filename: __filename.replace(/cjs$/, 'js'),
+  get url() { return require('node:url').pathToFileURL(this.filename).href; },
+};`;
+
 const scriptNameOf = (specifier) => LARGE_LIBRARY.exec(specifier)[1].replace('@', '').replace('/', '-');
 
 /** Leaves large libraries to `load`, and notes in `wanted` what each of their scripts must hold. */
@@ -72,8 +79,12 @@ export async function bundleCommand(options, dist) {
   await build({
     ...options,
     entryPoints: ['porcelain/lore.ts'],
-    outfile: join(dist, 'lore.js'),
-    format: 'esm',
+    outfile: join(dist, 'lore.cjs'),
+    // Starting the loader of ES modules would cost a third of Node's own start.
+    format: 'cjs',
+    banner: { js: IMPORT_META },
+    define: { 'import.meta': 'importMeta' },
+    supported: { 'dynamic-import': false },
     // Old versions must be able to parse it, to be told that they are too old.
     target: 'node14',
     external: ['./shell/script.ts'],

@@ -16,7 +16,7 @@ import { parseArgs } from 'node:util';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { checksOf, versionOf, wordsFrom } from '../test/support/cloudflare/projects.ts';
 
-const LORE = join(import.meta.dirname, '..', 'dist', 'lore.js');
+const LORE = join(import.meta.dirname, '..', 'dist', 'lore.cjs');
 const API = process.env.CLOUDFLARE_API_BASE_URL || 'https://api.cloudflare.com/client/v4';
 const { values, positionals } = parseArgs({
   options: { every: { type: 'string', default: '3' } },

@@ -30,7 +30,7 @@ await bundleIfStale();
 
 const write = (path, text) => fs.writeFileSync(join(project, path), text);
 const lore = (...args) =>
-  JSON.parse(execFileSync(process.execPath, [join(ROOT, 'dist', 'lore.js'), '--json', ...args], { cwd: project }));
+  JSON.parse(execFileSync(process.execPath, [join(ROOT, 'dist', 'lore.cjs'), '--json', ...args], { cwd: project }));
 
 write('lore.yaml', CONFIG);
 write('docs/old.md', '# Old policy\n\nNothing is kept.\n');

@@ -6,7 +6,7 @@ import { bundle, bundleIfStale, ROOT } from './bundle.mjs';
 
 /** Where the person typed the command. npm itself moves to the package's folder. */
 const TYPED_IN = process.env.INIT_CWD ?? process.cwd();
-const LORE = join(ROOT, 'dist', 'lore.js');
+const LORE = join(ROOT, 'dist', 'lore.cjs');
 
 let running;
 process.on('SIGINT', () => {}).on('SIGTERM', () => running?.kill());

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-export const LORE = join(import.meta.dirname, '..', 'dist', 'lore.js');
+export const LORE = join(import.meta.dirname, '..', 'dist', 'lore.cjs');
 
 /** A folder that goes when the process ends. */
 export function scratch() {

@@ -67,7 +67,7 @@ const READERS = {
     (async () => { for await (const sheet of sheets) for await (const row of sheet); })();`,
 };
 
-const lore = (project, ...args) => measure([join(ROOT, 'dist', 'lore.js'), '--json', ...args], project);
+const lore = (project, ...args) => measure([join(ROOT, 'dist', 'lore.cjs'), '--json', ...args], project);
 
 function show(name, { seconds, cpu, megabytes }) {
   console.log(`${name.padEnd(44)}${seconds.toFixed(2)} s, ${cpu.toFixed(2)} s of CPU, ${megabytes.toFixed(0)} MB`);

@@ -7,7 +7,7 @@ if (refusal) {
   if (process.argv.includes('--json')) console.log(JSON.stringify({ error: refusal }));
   else console.error(`${refusal.message} ${refusal.remediation}`);
   process.exitCode = 3;
-} else if (import.meta.url.endsWith('.ts')) {
+} else if (import.meta.filename.endsWith('.ts')) {
   import('./shell/script.ts');
 } else {
   const words = process.argv.slice(2);

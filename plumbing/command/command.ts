@@ -36,6 +36,8 @@ export interface Command<FlagName extends string = string> {
   flags?: Record<FlagName, Flag>;
   /** The arguments are a person's words, so `-word` is one of them and no flag. */
   freeText?: boolean;
+  /** It is soon done and writes only through the shell, which can then skip setting up Node's streams. */
+  brief?: boolean;
   examples: string[];
   /** Gives nothing when it has written its own output. */
   run(input: Input<FlagName>, context: Context): Promise<Outcome | undefined>;

@@ -24,18 +24,16 @@ export class StatCache {
     }
   }
 
-  hashOf(path: string, stats: Stats): string | undefined {
-    const known = this.#known.get(path);
-    return known?.[0] === signatureOf(stats) ? known[1] : undefined;
-  }
-
-  /** `stats` must have been taken before the bytes were read. */
-  record(path: string, stats: Stats, hash: string): void {
-    const youngest = stats.mtimeMs > this.#began + SETTLED_MS ? stats.ctimeMs : Math.max(stats.mtimeMs, stats.ctimeMs);
-    if (this.#began - youngest < SETTLED_MS) return;
+  /** The hash of a file, from the cache if that may be trusted. `stats` must be taken before `compute` reads it. */
+  hashOf(path: string, stats: Stats, isTrusted: boolean, compute: () => string): string {
     const [signature, known] = [signatureOf(stats), this.#known.get(path)];
-    this.#changed ||= known?.[0] !== signature || known[1] !== hash;
+    const cached = known?.[0] === signature ? known[1] : undefined;
+    const hash = (isTrusted && cached) || compute();
+    const youngest = stats.mtimeMs > this.#began + SETTLED_MS ? stats.ctimeMs : Math.max(stats.mtimeMs, stats.ctimeMs);
+    if (this.#began - youngest < SETTLED_MS) return hash;
+    this.#changed ||= cached !== hash;
     this.#seen.push(path, signature, hash);
+    return hash;
   }
 
   /** Keeps only what was recorded, so call it after a survey of all files. */

@@ -101,8 +101,8 @@ export async function survey(project: Project, cache: CacheFiles, options: Surve
       const step = 'Leave some out in .loreignore, or raise limits.maxBytes in lore.yaml.';
       throw new LoreError('LORE_E_LIMIT_EXCEEDED', `The sources hold more than ${maxBytes} bytes.`, step);
     }
-    const hash = (options.trustStats && statCache?.hashOf(path, stats)) || hashFile(absolute, stats.size);
-    statCache?.record(path, stats, hash);
+    const compute = () => hashFile(absolute, stats.size);
+    const hash = statCache?.hashOf(path, stats, options.trustStats ?? false, compute) ?? compute();
     if (hash === OWN_OUTPUT) return undefined;
     const reading = transcript ? transcriptReading(transcript) : readingFor(path, format);
     return { path, absolute, size: stats.size, hash, ...reading };

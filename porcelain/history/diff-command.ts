@@ -31,6 +31,7 @@ export default defineCommand({
     rows: { value: 'count', help: 'The most changed rows to list for each table (default: 50)' },
     'exit-code': { help: 'Exit with 1 if the builds differ' },
   },
+  brief: true,
   examples: [
     'lore diff',
     'lore diff --patch --path docs/pricing.md',

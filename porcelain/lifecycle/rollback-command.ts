@@ -5,6 +5,7 @@ export default defineCommand({
   description: 'It parses nothing and leaves the sources alone. A second rollback goes further back.',
   arguments: [{ name: 'revision', optional: true, help: 'The build to return to (default: the one before)' }],
   flags: { target: TARGET_FLAG },
+  brief: true,
   examples: ['lore rollback', 'lore rollback active~3', 'lore rollback v1', 'lore rollback --target cloudflare'],
   async run(input, context) {
     const target = input.text('target');

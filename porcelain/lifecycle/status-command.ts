@@ -41,6 +41,7 @@ function renderStatus(style: Style, status: Status): string[] {
 
 export default defineCommand({
   flags: { 'exit-code': { help: 'Exit with 1 unless the sources are clean' }, target: TARGET_FLAG },
+  brief: true,
   examples: ['lore status', 'lore status --exit-code || lore build'],
   async run(input, context) {
     if (input.has('target')) {

@@ -9,6 +9,7 @@ export default defineCommand({
     'Finds broken and ambiguous links, dead anchors, faulty fields, citations of superseded notes, and efforts whose ' +
     `specs changed. Exits with ${EXIT.integrity} if it finds any.`,
   flags: { build: NOTES_BUILD_FLAG },
+  brief: true,
   examples: ['lore check'],
   async run(input, context) {
     const workspace = await openWorkspace(context, input.text('build'), { willSearch: true });

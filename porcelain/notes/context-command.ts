@@ -54,6 +54,7 @@ export default defineCommand({
     full: { help: "Print each note's whole text instead of its summary" },
     build: NOTES_BUILD_FLAG,
   },
+  brief: true,
   examples: ['lore context src/auth/session.ts', 'lore context --full $(git diff --name-only)'],
   async run(input, context) {
     const budget = input.integer('budget', { min: 1 }) ?? DEFAULT_BUDGET;

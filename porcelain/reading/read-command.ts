@@ -25,6 +25,7 @@ export default defineCommand({
     sheet: { value: 'name', help: 'Only this sheet' },
     build: BUILD_FLAG,
   },
+  brief: true,
   examples: ['lore read docs/pricing.md --lines 10-20', 'lore read report.pdf --page 3 --build active~1'],
   async run(input, context) {
     const request = {

@@ -30,6 +30,7 @@ export default defineCommand({
     explain: { help: 'Show the parts of each score' },
     build: BUILD_FLAG,
   },
+  brief: true,
   examples: [
     'lore search "how long do we keep backups?"',
     `lore search '"data retention" -draft' --path 'policies/**' --type pdf`,

@@ -1,6 +1,5 @@
 const fs = process.getBuiltinModule('node:fs');
 const path = process.getBuiltinModule('node:path');
-const { createRequire } = process.getBuiltinModule('node:module');
 const { Script } = process.getBuiltinModule('node:vm');
 
 /** Each of a command's first runs adds the functions that it compiled, since no one run takes every path. */
@@ -49,6 +48,13 @@ function writeCache(file: string, key: string, runs: number, data: Buffer): void
   }
 }
 
+/** The bundle holds everything else. A library that tries for an optional package must see it fail. */
+function requireBuiltin(name: string): object {
+  const builtin = process.getBuiltinModule(name);
+  if (builtin) return builtin;
+  throw Object.assign(new Error(`Cannot find module '${name}'`), { code: 'MODULE_NOT_FOUND' });
+}
+
 function compile(filename: string, cacheName: string) {
   const source = fs.readFileSync(filename, 'latin1');
   const hash = source.slice(2, source.indexOf('\n'));
@@ -78,7 +84,7 @@ export function runBundledShell(meta: ImportMeta, command: string): void {
   function loadScript(name: string, cacheName = name): unknown {
     if (!loaded.has(name)) {
       const script = compile(path.join(meta.dirname, 'scripts', `${name}.cjs`), cacheName);
-      loaded.set(name, script.runInThisContext()(createRequire(meta.url), meta, loadScript));
+      loaded.set(name, script.runInThisContext()(requireBuiltin, meta, loadScript));
     }
     return loaded.get(name);
   }

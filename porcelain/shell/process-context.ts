@@ -4,6 +4,7 @@ import { LoreError } from '../../objects/errors.ts';
 import type { Context, Style } from '../../plumbing/command/context.ts';
 import { type Input, invalidArgument } from '../../plumbing/command/input.ts';
 import { Repository } from '../../plumbing/repository.ts';
+import { stderr, stdout } from './output.ts';
 import { Progress } from './progress.ts';
 import { safeFor, styleFor } from './terminal.ts';
 
@@ -15,7 +16,7 @@ export class ProcessContext implements Context {
   readonly style: Style;
   readonly signal: AbortSignal;
   readonly #isVerbose: boolean;
-  readonly #progress = new Progress(process.stderr);
+  readonly #progress = new Progress(stderr);
   #repository: Repository | undefined;
 
   constructor(input: Input, signal: AbortSignal) {
@@ -24,7 +25,7 @@ export class ProcessContext implements Context {
       throw invalidArgument(`${this.cwd} is not a folder.`, 'Give --cwd the path of a project.');
     }
     this.json = input.has('json');
-    this.style = styleFor(process.stdout, this.env, input.has('no-color') || this.json);
+    this.style = styleFor(stdout, this.env, input.has('no-color') || this.json);
     this.signal = signal;
     this.#isVerbose = input.has('verbose');
   }
@@ -35,7 +36,7 @@ export class ProcessContext implements Context {
 
   readonly note = (message: string): void => {
     this.#progress.end();
-    process.stderr.write(safeFor(process.stderr, `${message}\n`));
+    stderr.write(safeFor(stderr, `${message}\n`));
   };
 
   readonly detail = (message: string): void => {
@@ -49,22 +50,21 @@ export class ProcessContext implements Context {
 
   async write(output: string | Uint8Array): Promise<void> {
     this.#progress.end();
-    const { stdout } = process;
-    if (stdout.write(typeof output === 'string' ? safeFor(stdout, output) : output)) return;
-    await new Promise((resume) => stdout.once('drain', resume));
+    stdout.write(typeof output === 'string' ? safeFor(stdout, output) : output);
+    await stdout.drained();
   }
 
   async confirm(question: string): Promise<void> {
     this.#progress.end();
-    if (!process.stdin.isTTY || !process.stderr.isTTY) {
+    if (!process.stdin.isTTY || !stderr.isTTY) {
       const message = 'This needs your confirmation, and there is no terminal to ask at. Nothing was changed.';
       throw new LoreError('LORE_E_CONFIRMATION_NEEDED', message, 'Run it again with --yes.');
     }
     const { createInterface } = await import('node:readline/promises');
-    const prompt = createInterface({ input: process.stdin, output: process.stderr, terminal: false });
+    const prompt = createInterface({ input: process.stdin, output: stderr.useStream(), terminal: false });
     const unanswered = new Promise<string>((end) => prompt.once('close', () => end('')));
     try {
-      const asked = prompt.question(safeFor(process.stderr, `${question} [y/N] `), { signal: this.signal });
+      const asked = prompt.question(safeFor(stderr, `${question} [y/N] `), { signal: this.signal });
       if (/^y(es)?$/i.test((await Promise.race([asked, unanswered])).trim())) return;
     } finally {
       prompt.close();

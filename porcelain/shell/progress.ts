@@ -1,4 +1,5 @@
 import { formatCount, formatDuration } from '../../plumbing/command/wording.ts';
+import type { Output } from './output.ts';
 
 const QUIET_MS = 400;
 const REDRAW_MS = { terminal: 100, log: 750 };
@@ -6,7 +7,7 @@ const CLEAR_LINE = '\r\x1b[2K';
 
 /** Shows the count of a long stage: as one redrawn line on a terminal, and as a line now and then elsewhere. */
 export class Progress {
-  readonly #stream: NodeJS.WriteStream;
+  readonly #stream: Output;
   readonly #intervalMs: number;
   #state: { stage: string; done: number; total: number | undefined } | undefined;
   #began = 0;
@@ -14,7 +15,7 @@ export class Progress {
   #isShown = false;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(stream: NodeJS.WriteStream) {
+  constructor(stream: Output) {
     this.#stream = stream;
     this.#intervalMs = stream.isTTY ? REDRAW_MS.terminal : REDRAW_MS.log;
   }

@@ -1,11 +1,6 @@
-import { EXIT, hasCode, LoreError } from '../../objects/errors.ts';
-import { describeFailure } from './failure.ts';
+import { EXIT, LoreError } from '../../objects/errors.ts';
+import { stderr, stdout } from './output.ts';
 import { runShell } from './shell.ts';
-
-const GONE_READER = ['EPIPE', 'ECONNRESET', 'EOF'];
-
-/** A pipe takes writes asynchronously, so exiting at once would cut the output short. A closed pipe ends the wait. */
-const drained = (stream: NodeJS.WriteStream) => new Promise((resolve) => stream.write('', resolve));
 
 /** The first signal asks the command to stop at its next checkpoint. The second no longer asks. */
 function abortOnSignals(): AbortSignal {
@@ -20,14 +15,8 @@ function abortOnSignals(): AbortSignal {
 
 /** Runs the command line of this process, and ends the process. */
 async function main(): Promise<void> {
-  process.stderr.on('error', () => {});
-  process.stdout.on('error', (error) => {
-    if (hasCode(error, ...GONE_READER)) process.exit(process.exitCode ?? 0);
-    process.stderr.write(`The output could not be written: ${error.message}\n`);
-    process.exit(describeFailure(error).exitCode);
-  });
   process.exitCode = await runShell(process.argv.slice(2), abortOnSignals());
-  await Promise.all([drained(process.stdout), drained(process.stderr)]);
+  await Promise.all([stdout.drained(), stderr.drained()]);
   process.exit();
 }
 

@@ -6,6 +6,7 @@ import { leadingWords, parseCommandLine } from './command-line.ts';
 import { COMMANDS, type CommandEntry } from './commands.ts';
 import { describeFailure } from './failure.ts';
 import { commandHelp, familyHelp, overview } from './help.ts';
+import { stderr, stdout } from './output.ts';
 import { ProcessContext } from './process-context.ts';
 import { safeFor, styleFor } from './terminal.ts';
 
@@ -20,7 +21,7 @@ const textOnly = (lines: string[]): Outcome => ({ human: lines, json: { text: li
 
 /** What to say when the leading words name no command. */
 function withoutCommand(argv: string[], [word, second]: string[]): Outcome {
-  const style = styleFor(process.stdout, process.env, mentions(argv, '--no-color') || mentions(argv, '--json'));
+  const style = styleFor(stdout, process.env, mentions(argv, '--no-color') || mentions(argv, '--json'));
   if (word === 'version' || (word === undefined && ['--version', '-v', '-V'].some((flag) => mentions(argv, flag)))) {
     return { human: [manifest.version], json: { version: manifest.version } };
   }
@@ -46,6 +47,7 @@ async function dispatch(argv: string[], signal: AbortSignal): Promise<Outcome | 
   if (!entry) return withoutCommand(argv, words);
 
   const command = await entry.load();
+  if (!command.brief) for (const output of [stdout, stderr]) output.useStream();
   const rest = argv.filter((_, at) => !positions.slice(0, pair ? 2 : 1).includes(at));
   const input = parseCommandLine(entry.name, command, rest);
   const context = new ProcessContext(input, signal);
@@ -58,12 +60,11 @@ async function dispatch(argv: string[], signal: AbortSignal): Promise<Outcome | 
 
 function printOutcome({ json, human }: Outcome, asJson: boolean): void {
   const text = typeof human === 'string' ? human : human.map((line) => `${line}\n`).join('');
-  process.stdout.write(asJson ? `${JSON.stringify(json, null, 2)}\n` : safeFor(process.stdout, text));
+  stdout.write(asJson ? `${JSON.stringify(json, null, 2)}\n` : safeFor(stdout, text));
 }
 
 function printFailure(thrown: unknown, argv: string[]): number {
   const error = describeFailure(thrown);
-  const { stdout, stderr } = process;
   const style = styleFor(stderr, process.env, mentions(argv, '--no-color'));
   const lines = `${style.red('Error:')} ${error.message}\n${error.remediation} ${style.dim(`(${error.code})`)}\n`;
   if (mentions(argv, '--json')) stdout.write(`${JSON.stringify({ error })}\n`);
@@ -77,6 +78,7 @@ function printFailure(thrown: unknown, argv: string[]): number {
 export async function runShell(argv: string[], signal: AbortSignal): Promise<number> {
   try {
     const outcome = await dispatch(argv, signal);
+    process.exitCode = outcome?.exitCode;
     if (outcome) printOutcome(outcome, mentions(argv, '--json'));
     return outcome?.exitCode ?? 0;
   } catch (error) {

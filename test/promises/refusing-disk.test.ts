@@ -27,7 +27,7 @@ function withRoom({ root, env }, blocks, ...args) {
 function asOrdinaryUser({ root, env }) {
   const parent = dirname(root);
   const isRoot = process.getuid() === 0;
-  const copy = join(parent, 'dist', 'lore.js');
+  const copy = join(parent, 'dist', 'lore.cjs');
   if (isRoot) {
     fs.cpSync(dirname(LORE), dirname(copy), { recursive: true });
     fs.writeFileSync(join(parent, 'package.json'), '{"type":"module"}');

@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 
 export const REPOSITORY = join(import.meta.dirname, '..', '..');
-export const LORE = join(REPOSITORY, 'dist', 'lore.js');
+export const LORE = join(REPOSITORY, 'dist', 'lore.cjs');
 
 /** A folder that goes when the test ends. */
 export function scratchFolder() {

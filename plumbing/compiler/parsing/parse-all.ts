@@ -8,7 +8,7 @@ import type { ParseJob, ParseResult } from './parse-job.ts';
 const BYTES_PER_THREAD = 1024 * 1024;
 const MAX_THREADS = 8;
 /** Enough jobs ahead to keep a thread busy while the main one indexes, and few enough to bound memory. */
-const AHEAD = { jobs: 16, bytes: 8 * 1024 * 1024 };
+const AHEAD = { jobs: 64, bytes: 8 * 1024 * 1024 };
 
 type Receiver<Job> = (job: Job, result: ParseResult) => Promise<void>;
 

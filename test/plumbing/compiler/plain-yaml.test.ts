@@ -49,7 +49,7 @@ test('whatever it reads, the yaml package reads the same', () => {
       read++;
       expect(plain).toEqual(parse(text, { logLevel: 'error', merge: true }));
     }),
-    { numRuns: Number(process.env.FUZZ_RUNS ?? 10_000) },
+    { numRuns: Number(process.env.LORE_FUZZ_RUNS ?? 10_000) },
   );
   expect(read).toBeGreaterThan(300);
 }, 120_000);

@@ -60,7 +60,7 @@ test("only Studio's own page can act, and only on a plan that still holds", asyn
   const { headers } = await fetch(`${url}/sources/a.md`);
   expect(headers.get('content-security-policy')).toMatch(/^default-src 'none'; .*frame-ancestors 'none'/);
   expect(headers.get('content-security-policy')).not.toMatch(/unsafe|data:|\*/);
-  expect((await fetch(`${url}/studio/assets/..%2F..%2Flore.js`)).status).toBe(404);
+  expect((await fetch(`${url}/studio/assets/..%2F..%2Flore.cjs`)).status).toBe(404);
   expect(project.run(['fsck']).status).toBe(0);
 });
 

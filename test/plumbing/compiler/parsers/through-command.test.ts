@@ -21,7 +21,7 @@ test('a copy of the package with no node_modules makes the golden artifacts, in 
     .filter(([, id]) => id);
   const project = projectWith(fixtures(golden.map(([name]) => name)));
   const env = { ...project.env, LC_ALL: 'tr_TR.UTF-8', TZ: 'Pacific/Kiritimati' };
-  execFileSync(process.execPath, [join(installed, 'dist', 'lore.js'), 'build'], { cwd: project.root, env });
+  execFileSync(process.execPath, [join(installed, 'dist', 'lore.cjs'), 'build'], { cwd: project.root, env });
 
   const tree = project.lore('ls-tree', 'active');
   expect(golden.length).toBeGreaterThan(10);
