@@ -86,7 +86,7 @@ const wikiSchema = z.strictObject({
 
 export const configSchema = z.strictObject({
   version: z.literal(CONFIG_VERSION),
-  name: z.union([text, z.number()]),
+  name: z.union([text, z.int()]),
   sources: z.array(z.union([text, sourceSchema])).check(z.minLength(1)),
   rules: z._default(z.array(ruleSchema), []),
   strictRules: z._default(z.boolean(), false),

@@ -103,3 +103,8 @@ test.each([
 ])('a pasted lore.yaml is refused with its cause: %j', (text, cause) =>
   expect(loadProject(projectWith({ 'lore.yaml': text }).root)).rejects.toThrow(cause),
 );
+
+test('a name that YAML would read as another number is refused', () => {
+  const project = projectWith({ 'lore.yaml': MINIMAL_CONFIG.replace('test', '1.10') });
+  expect(project.failure('build').message).toMatch(/^lore.yaml:2: name/);
+});
