@@ -59,7 +59,7 @@ function refuseNewerBuild(id: string, value: object): void {
 }
 
 /** Checks a decoded value against the schema of its kind. `id` only names it in errors. */
-export function toObject(id: string, value: unknown): LoreObject {
+function toObject(id: string, value: unknown): LoreObject {
   if (typeof value !== 'object' || value === null || !('type' in value)) throw invalidObject(id, 'it has no type');
   const kind = KINDS.find((known) => known === value.type);
   if (!kind) throw invalidObject(id, 'its type is unknown');

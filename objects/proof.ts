@@ -15,7 +15,7 @@ const MAX_PROOF_OBJECTS = 512;
 /** Of all objects together, in base64. */
 export const MAX_PROOF_LENGTH = 16 * 1024 * 1024;
 
-export const proofSchema = z.strictObject({
+const proofSchema = z.strictObject({
   format: z.literal(PROOF_FORMAT),
   version: z.literal(PROOF_VERSION),
   buildId: z.string().check(z.regex(/^lore_[0-9a-f]{64}$/)),

@@ -46,7 +46,7 @@ function fileFinder(objects: Objects, isSought: (hash: string) => boolean) {
  * By build, where it holds the file or folder at `path`: there, or under another name with the same bytes.
  * A build that is too damaged to tell counts as holding it.
  */
-export async function buildsContaining(objects: Objects, builds: Link<'build'>[], path: string) {
+async function buildsContaining(objects: Objects, builds: Link<'build'>[], path: string) {
   const hashes = new Set<string>();
   const collect = fileFinder(objects, (hash) => {
     hashes.add(hash);

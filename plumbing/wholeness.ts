@@ -34,12 +34,7 @@ export async function checkWhole(store: Store, root: Link, whole: Link | undefin
 }
 
 /** The build with this ID, unless some of it is damaged or missing. */
-export async function buildIfWhole(
-  store: Store,
-  id: string,
-  whole: Link | undefined,
-  task: Task,
-): Promise<Build | undefined> {
+async function buildIfWhole(store: Store, id: string, whole: Link | undefined, task: Task): Promise<Build | undefined> {
   const link = new Link('build', id);
   try {
     await checkWhole(store, link, whole, task);

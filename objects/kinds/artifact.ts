@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { count, jsonMap, linkTo, sha256Hex } from './fields.ts';
 
 /** Together with the source's hash, this decides every byte of an artifact, and so is the key for reuse. */
-export const readingSchema = z.strictObject({ name: z.string(), version: z.string(), options: jsonMap });
+const readingSchema = z.strictObject({ name: z.string(), version: z.string(), options: jsonMap });
 
 const warningSchema = z.strictObject({ code: z.string(), message: z.string() });
 

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { count } from './fields.ts';
 
-export const SPAN_KINDS = ['paragraph', 'heading', 'list', 'code', 'table', 'quote', 'front-matter', 'other'] as const;
+const SPAN_KINDS = ['paragraph', 'heading', 'list', 'code', 'table', 'quote', 'front-matter', 'other'] as const;
 export type SpanKind = (typeof SPAN_KINDS)[number];
 
 /** Text of bounded size. Each span is a kind of block and the number of the chunk's lines that it covers. */

@@ -9,7 +9,7 @@ import { ifPresent } from './disk.ts';
 import type { LogEntry } from './log.ts';
 
 /** The layout of `.lore/` and the format of each file in it. */
-export const STORE_VERSION = 1;
+const STORE_VERSION = 1;
 
 /** All refs live in one file, so that replacing it commits a change to any of them, and the log with it. */
 const refsSchema = z.object({

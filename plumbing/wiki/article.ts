@@ -112,7 +112,7 @@ export function confidenceOf(article: Article): Confidence | undefined {
 }
 
 /** The files on which the article's lines rest. */
-export function sourcesOf(article: Article): string[] {
+function sourcesOf(article: Article): string[] {
   const cited = new Set(citationsOf(article).map(({ chunk }) => chunk));
   const paths = article.references.filter(({ id }) => cited.has(citedForm(id))).map(({ path }) => path);
   return [...new Set(paths)].sort(compareText);

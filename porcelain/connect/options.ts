@@ -17,7 +17,7 @@ export const PROJECT_FLAG: Flag = {
 };
 export const DRY_RUN_FLAG: Flag = { help: 'Show the plan, and change nothing' };
 
-export function machineOf({ env, signal }: Pick<Context, 'env' | 'signal'>): Machine {
+function machineOf({ env, signal }: Pick<Context, 'env' | 'signal'>): Machine {
   return { env, signal, home: homedir(), platform: process.platform };
 }
 

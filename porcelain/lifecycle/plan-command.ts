@@ -7,7 +7,7 @@ import { type Plan, planProject } from './plan.ts';
 
 const MAX_FILES = 200;
 
-export function renderPlan(style: Style, plan: Plan): string[] {
+function renderPlan(style: Style, plan: Plan): string[] {
   if (!plan.changed) return [`No changes: the sources give ${shortBuildId(plan.to)}, which is active.`];
   return [
     `Plan for ${plan.from ? shortBuildId(plan.from) : '(no build)'} -> ${shortBuildId(plan.to)}`,

@@ -7,7 +7,7 @@ import { lineCounter } from './prose.ts';
 import { contextPathsAbove } from './schema.ts';
 
 /** The ways in which a note reaches a file, strongest first. */
-export const MATCH_KINDS = ['citation', 'symbol', 'path', 'context', 'link'] as const;
+const MATCH_KINDS = ['citation', 'symbol', 'path', 'context', 'link'] as const;
 
 export interface Reason {
   kind: (typeof MATCH_KINDS)[number];

@@ -2,7 +2,7 @@ import type { FieldRule, NoteSettings } from '../../objects/kinds/note-settings.
 import { baseName, isWithin, joinPath, normalisePath } from '../../objects/names.ts';
 import { patternMatcher } from '../rule-match.ts';
 
-export const CONTEXT_FILE = 'CONTEXT.md';
+const CONTEXT_FILE = 'CONTEXT.md';
 export const NOTE_EXTENSION = /\.(?:md|markdown|mdx|org)$/i;
 
 export interface NoteType {

@@ -17,7 +17,7 @@ const groups = [
   ['holiday', 'vacation', 'leave'],
 ];
 
-export const TOY_FILES = {
+const TOY_FILES = {
   'config.json': JSON.stringify({ hidden_size: 8, max_position_embeddings: 32 }),
   'tokenizer.json': '{}',
   'tokenizer_config.json': '{ }',

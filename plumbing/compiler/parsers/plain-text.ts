@@ -4,7 +4,7 @@ import { normaliseText } from './normalise-text.ts';
 import type { Block, Parser } from './parser.ts';
 
 /** A block starts after each blank line: in code, only where the next line is not indented. */
-export function plainBlocks(text: string, kind: SpanKind): Block[] {
+function plainBlocks(text: string, kind: SpanKind): Block[] {
   const blocks: Block[] = [];
   let afterBlank = true;
   for (const [line, content] of text.split('\n').entries()) {

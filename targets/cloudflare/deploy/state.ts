@@ -45,7 +45,7 @@ const STATE = [
   "SELECT name, type FROM sqlite_master WHERE type IN ('table', 'view') ORDER BY rowid",
 ];
 
-export const notSetUp = () =>
+const notSetUp = () =>
   new LoreError('LORE_E_REMOTE', 'The database of the target is not set up.', 'Run `lore target add cloudflare`.');
 
 /** One call. Packs are the bulk of it, so they are read only on request. */

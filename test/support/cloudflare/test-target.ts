@@ -27,7 +27,7 @@ export function virtualClock() {
   return clock;
 }
 
-export const NOTHING_LOCAL = { get: () => undefined };
+const NOTHING_LOCAL = { get: () => undefined };
 
 /** A target that is set up on `platform`, with a store to deploy from. `intercept(request, send)` sees each API call. */
 export async function testTarget(platform, { tier = 'paid' } = {}) {

@@ -1,7 +1,7 @@
 import { UnreadableFile } from '../parser.ts';
 import { table } from './markdown-syntax.ts';
 
-export const MAX_TABLE_CELLS = 2_000_000;
+const MAX_TABLE_CELLS = 2_000_000;
 const MAX_COLUMN_SPAN = 1000;
 const MAX_REPEATED_CHARACTERS = 200;
 

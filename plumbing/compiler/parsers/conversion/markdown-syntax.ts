@@ -13,7 +13,7 @@ export const oneLine = (text: string): string => text.replace(INVISIBLE, '').rep
 export const inlineText = (text: string): string => oneLine(text).replace(INLINE_SYNTAX, '\\$&');
 
 /** Inline Markdown as trimmed lines, none of them blank. */
-export const tidyLines = (inline: string): string =>
+const tidyLines = (inline: string): string =>
   inline
     .split('\n')
     .map((line) => line.trim())

@@ -4,7 +4,7 @@ import { UnreadableFile } from '../parser.ts';
 export type Element = DefaultTreeAdapterTypes.Element;
 export type ChildNode = DefaultTreeAdapterTypes.ChildNode;
 
-export const MAX_HTML_DEPTH = 512;
+const MAX_HTML_DEPTH = 512;
 
 /** Parses as a browser with scripts turned off does, and returns the `html` element. */
 export function parseDom(html: string): Element {

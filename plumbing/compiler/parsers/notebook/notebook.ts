@@ -8,7 +8,7 @@ import { convertHtml } from '../html/html.ts';
 import { convertedPassage } from '../markdown-blocks.ts';
 import { type Parser, UnreadableFile } from '../parser.ts';
 
-export const MAX_OUTPUT_CHARACTERS = 50_000;
+const MAX_OUTPUT_CHARACTERS = 50_000;
 
 const MAX_JSON_DEPTH = 256;
 

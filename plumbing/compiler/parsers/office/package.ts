@@ -7,8 +7,8 @@ import { attributeOf, childrenNamed, readXml, scanXml, type XmlElement, type Xml
 const MIB = 1024 * 1024;
 export const MAX_PARTS = 50_000;
 /** Both limits apply to the bytes read from a package in all, so a part that is read often counts each time. */
-export const MAX_EXPANDED_BYTES = 2048 * MIB;
-export const MAX_EXPANSION_RATIO = 200;
+const MAX_EXPANDED_BYTES = 2048 * MIB;
+const MAX_EXPANSION_RATIO = 200;
 const ALWAYS_ALLOWED_BYTES = 32 * MIB;
 
 const COMPOUND_FILE = Buffer.from('d0cf11e0a1b11ae1', 'hex');

@@ -2,9 +2,9 @@ import { SaxesParser } from 'saxes';
 import { UnreadableFile } from '../parser.ts';
 import { type Shortcut, ShortcutFeed } from './shortcut.ts';
 
-export const MAX_XML_DEPTH = 256;
+const MAX_XML_DEPTH = 256;
 /** For a part held whole in memory. A streamed part has no such limit. */
-export const MAX_TREE_ELEMENTS = 4_000_000;
+const MAX_TREE_ELEMENTS = 4_000_000;
 
 /** Keyed by name as written, prefix included. Look values up with `attribute`. */
 export type Attributes = Record<string, string>;

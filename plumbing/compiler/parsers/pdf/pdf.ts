@@ -16,7 +16,7 @@ import { removeRunningLines } from './running-lines.ts';
 import { withTableRows } from './tables.ts';
 import { markHeadingsByType } from './type-headings.ts';
 
-export const MAX_PAGES = 20_000;
+const MAX_PAGES = 20_000;
 const USUAL_MOST_PAGES = 500;
 const QUOTED_RUNNING_LINES = 10;
 

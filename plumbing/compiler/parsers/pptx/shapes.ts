@@ -15,7 +15,7 @@ export interface Template {
 
 const TITLES = ['title', 'ctrTitle'];
 
-export const placeholderOf = (shape: XmlElement): XmlElement | undefined => child(shape, 'nvSpPr', 'nvPr', 'ph');
+const placeholderOf = (shape: XmlElement): XmlElement | undefined => child(shape, 'nvSpPr', 'nvPr', 'ph');
 export const placeholderType = (shape: XmlElement): string | undefined =>
   placeholderOf(shape) && (attributeOf(placeholderOf(shape), 'type') ?? 'body');
 export const isTitle = (shape: XmlElement): boolean => TITLES.includes(placeholderType(shape) ?? '');

@@ -48,7 +48,7 @@ export const sourceUrl = (path: string, parameters?: Parameters): string =>
 export const tableUrl = (sqlName: string, parameters?: Parameters): string =>
   urlOf(`/tables/${encodeURIComponent(sqlName)}`, parameters);
 
-export const CHUNK_PREFIX_LENGTH = 12;
+const CHUNK_PREFIX_LENGTH = 12;
 
 /** Opens the cited passage in the build that it was cited from. */
 export function citationUrl(locator: Locator, build: string | undefined, chunk?: string): string {

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { Cell } from '../../../../objects/kinds/table.ts';
 import { numbered, Scroller } from '../parts/layout.tsx';
 
-export const ROWS_PER_PAGE = 100;
+const ROWS_PER_PAGE = 100;
 /** A page of a very wide table has fewer rows. */
 const MOST_CELLS = 6000;
 const MOST_CHARACTERS = 300;
