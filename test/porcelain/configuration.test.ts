@@ -108,3 +108,10 @@ test('a name that YAML would read as another number is refused', () => {
   const project = projectWith({ 'lore.yaml': MINIMAL_CONFIG.replace('test', '1.10') });
   expect(project.failure('build').message).toMatch(/^lore.yaml:2: name/);
 });
+
+test('an alias bomb and a __proto__ key are refused', () => {
+  const levels = Array.from({ length: 9 }, (_, n) => `x${n + 1}: &x${n + 1} [${Array(9).fill(`*x${n}`)}]\n`);
+  for (const more of [`x0: &x0 [a]\n${levels.join('')}`, '__proto__: { strictRules: true }\n']) {
+    expect(projectWith({ 'lore.yaml': MINIMAL_CONFIG + more }).failure('build').code).toBe('LORE_E_CONFIG_INVALID');
+  }
+});

@@ -101,7 +101,7 @@ describe('the query', () => {
         for (const { score } of hits) expect(score).toBeGreaterThan(0);
         if (query !== '') await runtime.contextForTask({ task: query });
       }),
-      { numRuns: 300 },
+      { seed: 1, numRuns: Number(process.env.LORE_FUZZ_RUNS ?? 300) },
     );
     const long = Array.from({ length: 2000 }, (_, at) => `"w${at}"`).join(' ');
     expect(await finder(runtime)(`cash ${long}`)).toEqual(['b.md']);
