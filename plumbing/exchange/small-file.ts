@@ -35,12 +35,3 @@ export function readSmallText(path: string, maxBytes: number): string {
     throw new LoreError('LORE_E_LIMIT_EXCEEDED', `${path} is larger than ${maxBytes} bytes.`, 'Check the path.');
   });
 }
-
-/** The value of JSON text, or `undefined` if it has none. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}

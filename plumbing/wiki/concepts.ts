@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
 import { newerFormat } from '../../objects/errors.ts';
 import { compareText } from '../../objects/names.ts';
+import { parseJson } from '../json-text.ts';
 import { type Article, confidenceOf, slugOf } from './article.ts';
-import { parseJson } from './model/endpoint.ts';
 import { aliasesOfTitle } from './names.ts';
 
 export const CONCEPTS_FILE = 'concepts.json';

@@ -5,7 +5,7 @@ import * as z from 'zod/mini';
 import { LoreError, newerFormat } from '../../objects/errors.ts';
 import { isEntryName } from '../../objects/names.ts';
 import { ifPresent, makeFolderDurably, replaceDurably, syncFolder } from '../../objects/store/disk.ts';
-import { parseJson } from './model/endpoint.ts';
+import { parseJson } from '../json-text.ts';
 import type { WikiFolder } from './settings.ts';
 
 const FORMAT = 1;

@@ -1,9 +1,9 @@
 import * as z from 'zod/mini';
 import { LoreError, newerFormat } from '../../objects/errors.ts';
 import { compareText } from '../../objects/names.ts';
+import { parseJson } from '../json-text.ts';
 import type { Article } from './article.ts';
 import { citedForm } from './line.ts';
-import { parseJson } from './model/endpoint.ts';
 
 export const RECORD_FILE = 'compiled.json';
 

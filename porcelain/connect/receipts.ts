@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import * as z from 'zod/mini';
 import { newerFormat } from '../../objects/errors.ts';
 import { ifPresent, replaceDurably } from '../../objects/store/disk.ts';
+import { parseJson } from '../../plumbing/json-text.ts';
 import { SCOPES } from './clients/client.ts';
 
 const FORMAT = 1;
@@ -26,17 +27,9 @@ const fileSchema = z.object({ format: z.literal(FORMAT), connections: z.array(re
 
 const pathIn = (root: string): string => join(root, '.lore', 'clients.json');
 
-function jsonOrNothing(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 /** A damaged file counts as none, since an entry as `lore connect` writes it is also known by its shape. */
 export function readReceipts(root: string): Receipt[] {
-  const value = jsonOrNothing(ifPresent(() => fs.readFileSync(pathIn(root), 'utf8')) ?? '');
+  const value = parseJson(ifPresent(() => fs.readFileSync(pathIn(root), 'utf8')) ?? '');
   const format = versionSchema.safeParse(value).data?.format ?? FORMAT;
   if (format > FORMAT) throw newerFormat(pathIn(root), format, FORMAT);
   return fileSchema.safeParse(value).data?.connections ?? [];

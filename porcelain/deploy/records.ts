@@ -3,22 +3,15 @@ import { dirname } from 'node:path';
 import * as z from 'zod/mini';
 import { LoreError, newerFormat } from '../../objects/errors.ts';
 import { ifPresent, replaceDurably } from '../../objects/store/disk.ts';
+import { parseJson } from '../../plumbing/json-text.ts';
 
 export const RECORD_FORMAT = 1;
-
-function jsonOrNothing(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
 
 /** Reads one of the JSON files under `.lore/targets`. `remediation` is for one that is damaged. */
 export function readRecord<Schema extends z.ZodMiniType>(path: string, schema: Schema, remediation: string) {
   const bytes = ifPresent(() => fs.readFileSync(path));
   if (!bytes) return undefined;
-  const value = jsonOrNothing(new TextDecoder().decode(bytes));
+  const value = parseJson(new TextDecoder().decode(bytes));
   const format = z.object({ format: z.int() }).safeParse(value).data?.format ?? 0;
   if (format > RECORD_FORMAT) throw newerFormat(path, format, RECORD_FORMAT);
   const checked = schema.safeParse(value);

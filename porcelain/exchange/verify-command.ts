@@ -15,7 +15,8 @@ import {
   readMarkdownExport,
 } from '../../plumbing/exchange/citations/read-export.ts';
 import { FATES, traceExport } from '../../plumbing/exchange/citations/trace-export.ts';
-import { parseJson, readSmallText, requireFile } from '../../plumbing/exchange/small-file.ts';
+import { readSmallText, requireFile } from '../../plumbing/exchange/small-file.ts';
+import { parseJson } from '../../plumbing/json-text.ts';
 import { resolveBuild } from '../../plumbing/revisions.ts';
 import { EXPORT_FORMAT } from '../../runtime/context/render.ts';
 import { citationOf } from '../../runtime/sources/locator.ts';

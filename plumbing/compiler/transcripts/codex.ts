@@ -1,16 +1,6 @@
+import { parseJson } from '../../json-text.ts';
 import { commandEvents, patchEvents } from './commands.ts';
-import {
-  type Entry,
-  type Event,
-  type Fields,
-  fieldsIn,
-  parseJson,
-  said,
-  takeTagged,
-  textIn,
-  textsIn,
-  touched,
-} from './entry.ts';
+import { type Entry, type Event, type Fields, fieldsIn, said, takeTagged, textIn, textsIn, touched } from './entry.ts';
 
 const BOOKKEEPING_ITEMS = new Set(['reasoning', 'web_search_call', 'ghost_snapshot', 'compaction']);
 

@@ -27,14 +27,6 @@ export const isFields = (value: unknown): value is Fields =>
 export const fieldsIn = (value: unknown): Fields => (isFields(value) ? value : {});
 export const textIn = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
 
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 export const said = (role: Role, text: unknown): Event[] =>
   typeof text === 'string' ? [{ kind: 'text', role, text }] : [];
 

@@ -4,9 +4,9 @@ import { newerFormat } from '../../../objects/errors.ts';
 import type { Build } from '../../../objects/kinds/build.ts';
 import { buildLink, type Link } from '../../../objects/link.ts';
 import { sha256 } from '../../../objects/store/hash.ts';
+import { parseJson } from '../../json-text.ts';
 import type { SizeLimits } from '../limits.ts';
 import type { Signature } from '../signing.ts';
-import { parseJson } from '../small-file.ts';
 import {
   ARCHIVE_FORMAT,
   ARCHIVE_VERSION,

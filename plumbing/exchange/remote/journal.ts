@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { LoreError, newerFormat } from '../../../objects/errors.ts';
+import { parseJson } from '../../json-text.ts';
 import type { Signature } from '../signing.ts';
-import { parseJson } from '../small-file.ts';
 import type { RemoteFolder } from './folder.ts';
 import {
   damagedRemote,

@@ -5,9 +5,9 @@ import * as z from 'zod/mini';
 import { LoreError, newerFormat } from '../../../objects/errors.ts';
 import { ifPresent, replaceDurably } from '../../../objects/store/disk.ts';
 import { invalidArgument } from '../../command/input.ts';
+import { parseJson } from '../../json-text.ts';
 import type { Repository } from '../../repository.ts';
 import type { Task } from '../../task.ts';
-import { parseJson } from '../small-file.ts';
 import { isUrl } from './transport.ts';
 
 const REMOTES_VERSION = 1;

@@ -3,6 +3,7 @@ import https from 'node:https';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod/mini';
 import { LoreError, messageOf } from '../../../objects/errors.ts';
+import { parseJson } from '../../json-text.ts';
 import type { Task } from '../../task.ts';
 
 export const KEY_VARIABLE = 'LORE_WIKI_API_KEY';
@@ -51,14 +52,6 @@ const completionSchema = z.object({
   usage: z.catch(z.optional(z.object({ prompt_tokens: z.number(), completion_tokens: z.number() })), undefined),
 });
 const failureSchema = z.object({ error: z.union([z.string(), z.object({ message: z.string() })]) });
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
 
 interface Answer {
   /** Zero when no whole response came. */

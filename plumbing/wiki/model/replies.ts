@@ -1,7 +1,8 @@
 import * as z from 'zod/mini';
 import english from 'zod/v4/locales/en.js';
+import { parseJson } from '../../json-text.ts';
 import { CONFIDENCES } from '../line.ts';
-import { BadReply, type Endpoint, type Message, parseJson } from './endpoint.ts';
+import { BadReply, type Endpoint, type Message } from './endpoint.ts';
 
 const confidence = z.enum(CONFIDENCES);
 const lineNumber = z.string().check(z.regex(/^¶[0-9]+$/));
