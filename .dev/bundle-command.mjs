@@ -1,9 +1,10 @@
-// Bundles the `lore` command as one script, in which a module is still evaluated only when it is first imported.
-// One file with cached bytecode starts faster than a hundred ES modules. Large libraries get a script each.
+// Bundles the `lore` command as one script, since one file with cached bytecode starts faster than a hundred ES modules.
+// Large libraries get a script each.
 import { hash } from 'node:crypto';
 import fs from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
+import { linkChunks } from './link-chunks.mjs';
 
 /** PDFs are parsed on worker threads, which have a bundle of their own. */
 const WORKER_ONLY = ['pdfjs-dist'];
@@ -20,39 +21,36 @@ const IMPORT_META = `const importMeta = {
 
 const scriptNameOf = (specifier) => LARGE_LIBRARY.exec(specifier)[1].replace('@', '').replace('/', '-');
 
-/** Leaves large libraries to `load`, and notes in `wanted` what each of their scripts must hold. */
-const loadingLibraries = (wanted) => ({
-  name: 'loading-libraries',
+/** Leaves large libraries out, and notes in `wanted` what each of their scripts must hold. */
+const withoutLibraries = (wanted) => ({
+  name: 'without-libraries',
   setup(bundler) {
-    bundler.onResolve({ filter: LARGE_LIBRARY }, ({ path, importer, namespace }) => {
+    bundler.onResolve({ filter: LARGE_LIBRARY }, ({ path, importer }) => {
       if (importer.includes('node_modules')) return undefined;
       wanted.set(scriptNameOf(path), new Set(wanted.get(scriptNameOf(path))).add(path));
-      return { path, namespace: namespace === 'library' ? 'library-script' : 'library' };
+      return { path, external: true };
     });
-    // Going through an ES module gives each importer the library's own default export.
-    bundler.onLoad({ filter: /./, namespace: 'library' }, ({ path }) => ({
-      contents: `export * from "${path}"; export { default } from "${path}";`,
-    }));
-    bundler.onLoad({ filter: /./, namespace: 'library-script' }, ({ path }) => ({
-      contents: `module.exports = { __esModule: true, ...loadScript("${scriptNameOf(path)}")["${path}"] };`,
-    }));
   },
 });
 
-/** Writes a script in the form that porcelain/shell/code-cache.ts runs. */
-async function writeScript(path, options) {
+const externalModule = (path) =>
+  LARGE_LIBRARY.test(path) ? `loadScript("${scriptNameOf(path)}")["${path}"]` : `require("${path}")`;
+
+/** Writes a script in the form that porcelain/shell/code-cache.ts runs. `entry` is the name that esbuild gives it. */
+async function writeScript(path, entry, options) {
   const { outputFiles } = await build({
     ...options,
-    format: 'iife',
-    globalName: 'exported',
-    supported: { 'dynamic-import': false },
+    format: 'esm',
+    splitting: true,
+    outdir: dirname(path),
     define: { 'import.meta': 'importMeta' },
     minifyIdentifiers: !process.env.LORE_PROFILE,
+    legalComments: 'none',
     write: false,
   });
   const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  const code = outputFiles[0].text.replace(/[\u0080-\uffff]/g, escaped);
-  const wrapped = `(function(require,importMeta,loadScript){"use strict";${code}\nreturn exported})`;
+  const code = (await linkChunks(outputFiles, entry, externalModule)).replace(/[\u0080-\uffff]/g, escaped);
+  const wrapped = `(function(require,importMeta,loadScript){"use strict";${code}})`;
   fs.writeFileSync(path, `//${hash('sha256', wrapped).slice(0, 32)}\n${wrapped}`);
 }
 
@@ -60,11 +58,11 @@ export async function bundleCommand(options, dist) {
   const folder = join(dist, 'scripts');
   fs.mkdirSync(folder);
   const wanted = new Map();
-  await writeScript(join(folder, 'shell.cjs'), {
+  await writeScript(join(folder, 'shell.cjs'), 'script.js', {
     ...options,
     entryPoints: ['porcelain/shell/script.ts'],
     external: WORKER_ONLY,
-    plugins: [loadingLibraries(wanted)],
+    plugins: [withoutLibraries(wanted)],
   });
   await Promise.all(
     [...wanted].map(([name, specifiers]) => {
@@ -73,7 +71,7 @@ export async function bundleCommand(options, dist) {
         .map((one) => `export * as "${one}" from "${one}";`)
         .join('');
       const stdin = { contents, resolveDir: options.absWorkingDir, sourcefile: `${name}.mjs` };
-      return writeScript(join(folder, `${name}.cjs`), { ...options, stdin });
+      return writeScript(join(folder, `${name}.cjs`), 'stdin.js', { ...options, stdin });
     }),
   );
   await build({

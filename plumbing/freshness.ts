@@ -1,20 +1,29 @@
+import { homedir } from 'node:os';
+import * as z from 'zod/mini';
 import { hasCode, messageOf } from '../objects/errors.ts';
 import type { Link } from '../objects/link.ts';
-import { compareText } from '../objects/names.ts';
+import manifest from '../package.json' with { type: 'json' };
 import type { SourceState } from '../runtime/contracts/common.ts';
-import { reuseKey } from './compiler/inventory.ts';
-import { survey } from './compiler/survey.ts';
-import { sameHeader } from './compiler/tally.ts';
+import { FORMATS } from './compiler/parsers/formats.ts';
+import { parserVersion } from './compiler/reading.ts';
+import { looksTheSame, Sightings, sightedSchema } from './compiler/sightings.ts';
+import { TRANSCRIPT_FORMAT } from './compiler/transcripts/format.ts';
 import type { Repository } from './repository.ts';
 import type { Task } from './task.ts';
 
-export interface Freshness {
-  sourceState: SourceState;
+const paths = z.array(z.string());
+const differenceSchema = z.object({ added: paths, changed: paths, removed: paths, settingsChanged: z.boolean() });
+
+export interface Difference {
   added: string[];
   changed: string[];
   removed: string[];
   /** The name, sources or rules in `lore.yaml` are not those of the build. */
   settingsChanged: boolean;
+}
+
+export interface Freshness extends Difference {
+  sourceState: SourceState;
   /** Why the state is unknown. */
   reason?: string;
 }
@@ -35,25 +44,28 @@ export interface FreshnessOptions extends Task {
   thorough?: boolean | undefined;
 }
 
-async function compare(repository: Repository, link: Link<'build'>, options: FreshnessOptions): Promise<Freshness> {
-  const build = await repository.objects.read(link);
-  const project = await repository.project();
-  const { signal, progress, thorough } = options;
-  const { files } = await survey(project, repository.store.cache, { signal, progress, trustStats: !thorough });
-  const stock = await repository.inventories.of(build.tree);
+const LAST_COMPARISON = 'last-comparison-1';
+const comparisonSchema = z.object({ subject: z.string(), sighted: sightedSchema, difference: differenceSchema });
 
-  const [added, changed] = [[] as string[], [] as string[]];
-  for (const file of files) {
-    const held = stock.get(file.path);
-    const isSame = 'skipped' in file ? held?.outcome === file.skipped : held?.key === reuseKey(file.hash, file.digest);
-    if (!isSame) (held ? changed : added).push(file.path);
-  }
-  const present = files.length - added.length < stock.size ? new Set(files.map(({ path }) => path)) : undefined;
-  const removed = present ? [...stock.keys()].filter((path) => !present.has(path)) : [];
-  for (const paths of [added, changed, removed]) paths.sort(compareText);
-  const settingsChanged = !sameHeader(build, project);
-  const isClean = !settingsChanged && added.length + changed.length + removed.length === 0;
-  return { sourceState: isClean ? 'clean' : 'dirty', added, changed, removed, settingsChanged };
+/** What a comparison depends on, besides the files. */
+const subjectOf = ({ root }: Repository, build: Link<'build'>): string =>
+  [build.id, root, homedir(), manifest.version, ...[...FORMATS, TRANSCRIPT_FORMAT].map(parserVersion)].join('\0');
+
+/** Gives the last answer again if nothing on which it rests has changed, which takes one look at each file. */
+async function compare(repository: Repository, build: Link<'build'>, options: FreshnessOptions): Promise<Difference> {
+  const { signal, progress, thorough } = options;
+  const { cache } = repository.store;
+  const subject = subjectOf(repository, build);
+  const last = thorough ? undefined : comparisonSchema.safeParse(cache.read(LAST_COMPARISON)).data;
+  if (last?.subject === subject && (await looksTheSame(last.sighted, options))) return last.difference;
+
+  const { compareSources } = await import('./compiler/compare-sources.ts');
+  const sightings = new Sightings();
+  const difference = await compareSources(repository, build, { signal, progress, trustStats: !thorough, sightings });
+  const sighted = sightings.sighted();
+  if (sighted) cache.write(LAST_COMPARISON, { subject, sighted, difference });
+  else cache.remove(LAST_COMPARISON);
+  return difference;
 }
 
 /** How the sources differ from a build. Nothing about the sources makes it reject: the state is then unknown. */
@@ -63,7 +75,10 @@ export async function freshnessOf(
   options: FreshnessOptions = {},
 ): Promise<Freshness> {
   try {
-    return await compare(repository, build, options);
+    const difference = await compare(repository, build, options);
+    const { added, changed, removed, settingsChanged } = difference;
+    const isClean = !settingsChanged && added.length + changed.length + removed.length === 0;
+    return { sourceState: isClean ? 'clean' : 'dirty', ...difference };
   } catch (error) {
     if (!hasCode(error, ...SOURCE_FAULTS)) throw error;
     const reason = messageOf(error);

@@ -1,36 +1,21 @@
 import { buildIdOf, type Link } from '../objects/link.ts';
 import type { Objects } from '../objects/reader.ts';
-import { assembleContext } from './context/assemble.ts';
 import { type Provenance, parseRequest, type SourceState } from './contracts/common.ts';
-import { type ContextBundle, type ContextRequest, contextRequestSchema } from './contracts/context.ts';
+import type { ContextBundle, ContextRequest } from './contracts/context.ts';
 import { type SearchRequest, type SearchResult, searchRequestSchema } from './contracts/search.ts';
-import {
-  type OutlineRequest,
-  type OutlineResult,
-  outlineRequestSchema,
-  type SourceRequest,
-  type SourceResult,
-  sourceRequestSchema,
-} from './contracts/sources.ts';
-import {
-  QUERY_LIMITS,
-  type QueryLimits,
-  type TableDescription,
-  type TableList,
-  type TableQueryRequest,
-  type TableQueryResult,
-  tableNameSchema,
-  tableQueryRequestSchema,
+import type { OutlineRequest, OutlineResult, SourceRequest, SourceResult } from './contracts/sources.ts';
+import type {
+  QueryLimits,
+  TableDescription,
+  TableList,
+  TableQueryRequest,
+  TableQueryResult,
 } from './contracts/tables.ts';
 import type { WorkingFiles } from './notes/governed-files.ts';
 import type { SearchIndex } from './projection/search-index.ts';
 import { search } from './search/search.ts';
 import type { Comparer } from './semantic/interpret.ts';
 import { findSource } from './sources/find-source.ts';
-import { outline } from './sources/outline.ts';
-import { readSource } from './sources/read-source.ts';
-import { describeTable, listTables } from './tables/describe.ts';
-import { referToTables } from './tables/references.ts';
 import type { QueryEngine } from './tables/sql/engine.ts';
 
 /** What one build answers. Every surface calls this, and every method checks its request. */
@@ -59,6 +44,7 @@ export interface RuntimeOptions {
   compare?: Comparer | undefined;
 }
 
+/** All but search is loaded when first asked for, since a command asks for one thing. */
 export function createRuntime({
   build,
   sourceState,
@@ -76,6 +62,9 @@ export function createRuntime({
       return { ...provenance, ...(await withIndex((index) => search(index, objects, request, semantics))) };
     },
     async contextForTask(input) {
+      const { contextRequestSchema } = await import('./contracts/context.ts');
+      const { assembleContext } = await import('./context/assemble.ts');
+      const { referToTables } = await import('./tables/references.ts');
       const request = parseRequest(contextRequestSchema, input);
       const sources = { provenance, build: await objects.read(build), objects, working, compare };
       return withIndex((index) =>
@@ -86,20 +75,26 @@ export function createRuntime({
       );
     },
     async readSource(input) {
+      const { sourceRequestSchema } = await import('./contracts/sources.ts');
+      const { readSource } = await import('./sources/read-source.ts');
       const request = parseRequest(sourceRequestSchema, input);
       const source = await findSource(objects, build, request.path);
       return { ...provenance, ...(await readSource(objects, source, request)) };
     },
     async listTables() {
+      const { listTables } = await import('./tables/describe.ts');
       return { ...provenance, tables: await withIndex((index) => listTables(index, objects)) };
     },
     async describeTable(input) {
+      const { tableNameSchema } = await import('./contracts/tables.ts');
+      const { describeTable } = await import('./tables/describe.ts');
       const name = parseRequest(tableNameSchema, input);
       return { ...provenance, ...(await withIndex((index) => describeTable(index, objects, build, name))) };
     },
     async queryTable(input, limits) {
-      const request = parseRequest(tableQueryRequestSchema, input);
+      const { QUERY_LIMITS, tableQueryRequestSchema } = await import('./contracts/tables.ts');
       const { queryTable } = await import('./tables/query.ts');
+      const request = parseRequest(tableQueryRequestSchema, input);
       const ceilings = { ...QUERY_LIMITS, ...limits };
       return {
         ...provenance,
@@ -107,6 +102,8 @@ export function createRuntime({
       };
     },
     async outline(input) {
+      const { outlineRequestSchema } = await import('./contracts/sources.ts');
+      const { outline } = await import('./sources/outline.ts');
       const { path } = parseRequest(outlineRequestSchema, input);
       return { ...provenance, ...(await outline(objects, await findSource(objects, build, path))) };
     },

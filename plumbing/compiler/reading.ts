@@ -7,7 +7,7 @@ import { type Format, versionOf } from './parsers/format.ts';
 /** Raise it with any change to how parsed text becomes chunks and nodes. */
 export const COMPILER_REVISION = 1;
 
-const parserVersion = (format: Format): string => `${COMPILER_REVISION}.${versionOf(format)}`;
+export const parserVersion = (format: Format): string => `${COMPILER_REVISION}.${versionOf(format)}`;
 
 /** How a file of `format` is read, given the `read` options of its rules. */
 export function readingOf(format: Format, ruleOptions: JsonMap, keepOriginal: boolean): Reading {

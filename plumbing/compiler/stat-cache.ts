@@ -5,6 +5,11 @@ const NAME = 'source-stats-1';
 /** The coarsest file clock (FAT) ticks every two seconds. A file younger than that could change and look the same. */
 const SETTLED_MS = 2100;
 
+/** Whether any change to the file after `now` must show in its times. A time of change in the future says nothing. */
+export function isSettled({ mtimeMs, ctimeMs }: Stats, now: number): boolean {
+  return now - (mtimeMs > now + SETTLED_MS ? ctimeMs : Math.max(mtimeMs, ctimeMs)) >= SETTLED_MS;
+}
+
 const signatureOf = (stats: Stats): string => `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs} ${stats.ino}`;
 
 /** The hashes of files that have not been touched since they were read. */
@@ -29,8 +34,7 @@ export class StatCache {
     const [signature, known] = [signatureOf(stats), this.#known.get(path)];
     const cached = known?.[0] === signature ? known[1] : undefined;
     const hash = (isTrusted && cached) || compute();
-    const youngest = stats.mtimeMs > this.#began + SETTLED_MS ? stats.ctimeMs : Math.max(stats.mtimeMs, stats.ctimeMs);
-    if (this.#began - youngest < SETTLED_MS) return hash;
+    if (!isSettled(stats, this.#began)) return hash;
     this.#changed ||= cached !== hash;
     this.#seen.push(path, signature, hash);
     return hash;

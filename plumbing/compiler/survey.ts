@@ -1,14 +1,13 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
-import { LoreError } from '../../objects/errors.ts';
+import { hasCode, LoreError } from '../../objects/errors.ts';
 import type { Reading } from '../../objects/kinds/artifact.ts';
 import type { SkipCode } from '../../objects/kinds/tree.ts';
 import type { CacheFiles } from '../../objects/store/cache-files.ts';
-import { ifPresent, withFile } from '../../objects/store/disk.ts';
+import { withFile } from '../../objects/store/disk.ts';
 import { sha256 } from '../../objects/store/hash.ts';
-import { checkpoint, checkpointDue, type Task } from '../task.ts';
-import type { ChangedPaths } from './changed-paths.ts';
-import { discover, type FoundFile, unreadableSource } from './discovery/discover.ts';
+import { checkpoint, checkpointDue } from '../task.ts';
+import { type DiscoveryOptions, discover, type FoundFile, unreadableSource } from './discovery/discover.ts';
 import { isOwnOutput } from './discovery/exclusions.ts';
 import type { Format } from './parsers/format.ts';
 import { formatOfPath } from './parsers/formats.ts';
@@ -35,11 +34,9 @@ export interface Survey {
   secrets: string[];
 }
 
-export interface SurveyOptions extends Task {
+export interface SurveyOptions extends DiscoveryOptions {
   /** Takes the word of the stat cache for untouched files, instead of hashing every byte. */
   trustStats?: boolean | undefined;
-  /** Look only at or under these paths. */
-  only?: ChangedPaths | undefined;
 }
 
 /** Stands in for the hash of a file that Lorepack wrote. */
@@ -87,7 +84,7 @@ export function transcriptReading({ toolOutput }: TranscriptOptions): Pick<Reada
 export async function survey(project: Project, cache: CacheFiles, options: SurveyOptions = {}): Promise<Survey> {
   const { maxBytes, maxFileBytes } = project.config.limits;
   const statCache = options.only ? undefined : new StatCache(cache);
-  const found = await discover(project, options, options.only);
+  const found = await discover(project, options);
   const readingFor = readingsOf(project);
   let bytes = 0;
 
@@ -95,7 +92,10 @@ export async function survey(project: Project, cache: CacheFiles, options: Surve
     const format = transcript ? TRANSCRIPT_FORMAT : formatOfPath(path);
     if (skipped || !format) return { path, skipped: skipped ?? 'unsupported' };
     const stats = fs.statSync(absolute);
-    if (stats.size > maxFileBytes) return { path, skipped: 'too-large' };
+    if (stats.size > maxFileBytes) {
+      options.sightings?.file(absolute, stats);
+      return { path, skipped: 'too-large' };
+    }
     bytes += stats.size;
     if (bytes > maxBytes) {
       const step = 'Leave some out in .loreignore, or raise limits.maxBytes in lore.yaml.';
@@ -103,6 +103,7 @@ export async function survey(project: Project, cache: CacheFiles, options: Surve
     }
     const compute = () => hashFile(absolute, stats.size);
     const hash = statCache?.hashOf(path, stats, options.trustStats ?? false, compute) ?? compute();
+    options.sightings?.file(absolute, stats, hash);
     if (hash === OWN_OUTPUT) return undefined;
     const reading = transcript ? transcriptReading(transcript) : readingFor(path, format);
     return { path, absolute, size: stats.size, hash, ...reading };
@@ -111,10 +112,11 @@ export async function survey(project: Project, cache: CacheFiles, options: Surve
   const files: SurveyedFile[] = [];
   for (const [index, file] of found.files.entries()) {
     try {
-      const examined = ifPresent(() => examine(file));
+      const examined = examine(file);
       if (examined) files.push(examined);
     } catch (error) {
-      throw unreadableSource(file.path, error);
+      if (!hasCode(error, 'ENOENT', 'ENOTDIR')) throw unreadableSource(file.path, error);
+      options.sightings?.spoil();
     }
     options.progress?.('Hashing', index + 1, found.files.length);
     if (checkpointDue()) await checkpoint(options);

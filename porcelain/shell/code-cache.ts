@@ -2,8 +2,11 @@ const fs = process.getBuiltinModule('node:fs');
 const path = process.getBuiltinModule('node:path');
 const { Script } = process.getBuiltinModule('node:vm');
 
-/** Each of a command's first runs adds the functions that it compiled, since no one run takes every path. */
-const LEARNING_RUNS = 4;
+/**
+ * No one run takes every path, so a few later ones add the functions that they compiled. Writing is slow, so each waits
+ * until the cache has reached the next of these ages.
+ */
+const LEARNING_AGES_MS = [0, 10_000, 60_000, 600_000, 3_600_000];
 const HEADER_BYTES = 128;
 
 /** Bytecode runs unchecked, so it is kept only in a folder that nobody else can write. */
@@ -29,17 +32,18 @@ function ifPossible<Result>(action: () => Result): Result | undefined {
   }
 }
 
-function readCache(file: string, key: string): { runs: number; cachedData: Buffer } | undefined {
+function readCache(file: string, key: string): { runs: number; time: number; cachedData: Buffer } | undefined {
   const bytes = fs.readFileSync(file);
-  const [found, runs, length] = bytes.toString('latin1', 0, HEADER_BYTES).split(' ');
+  const [found, runs, time, length] = bytes.toString('latin1', 0, HEADER_BYTES).split(' ');
   const cachedData = bytes.subarray(HEADER_BYTES);
-  return found === key && Number(length) === cachedData.length ? { runs: Number(runs), cachedData } : undefined;
+  if (found !== key || Number(length) !== cachedData.length) return undefined;
+  return { runs: Number(runs), time: Number(time), cachedData };
 }
 
 /** Synced before it gets its name, because V8 does not notice bytecode that a power cut has left half written. */
 function writeCache(file: string, key: string, runs: number, data: Buffer): void {
   const temporary = `${file}.${process.pid}`;
-  const header = Buffer.from(`${key} ${runs} ${data.length} `.padEnd(HEADER_BYTES));
+  const header = Buffer.from(`${key} ${runs} ${Date.now()} ${data.length} `.padEnd(HEADER_BYTES));
   try {
     fs.writeFileSync(temporary, Buffer.concat([header, data]), { flush: true });
     fs.renameSync(temporary, file);
@@ -65,8 +69,8 @@ function compile(filename: string, cacheName: string) {
   const cache = file ? ifPossible(() => readCache(file, key)) : undefined;
   const script = new Script(source, { filename, cachedData: cache?.cachedData });
 
-  const runs = cache && !script.cachedDataRejected ? cache.runs : 0;
-  if (file && runs < LEARNING_RUNS) {
+  const { runs, time } = cache && !script.cachedDataRejected ? cache : { runs: 0, time: 0 };
+  if (file && Date.now() - time >= (LEARNING_AGES_MS[runs] ?? Number.POSITIVE_INFINITY)) {
     process.once('exit', (code) => {
       if (code === 0) ifPossible(() => writeCache(file, key, runs + 1, script.createCachedData()));
     });

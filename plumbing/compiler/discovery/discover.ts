@@ -9,6 +9,7 @@ import { checkpoint, checkpointDue, type Task } from '../../task.ts';
 import { type ChangedPaths, concernedBy, entriesLeadingTo, type FolderEntry } from '../changed-paths.ts';
 import { isInside, type Project, type Source } from '../project.ts';
 import { readFault } from '../settings-file.ts';
+import type { Sightings } from '../sightings.ts';
 import { isAgentsOwn, isTranscriptName, nameInBuild, type TranscriptOptions } from '../transcripts/format.ts';
 import { refuseCollisions } from './collisions.ts';
 import { IGNORE_FILES, IgnoreScope } from './ignore-scope.ts';
@@ -28,6 +29,12 @@ export interface Discovery {
   secrets: string[];
   /** The files and folders that were met and left out. Nothing under such a folder is listed. */
   ignored: string[];
+}
+
+export interface DiscoveryOptions extends Task {
+  /** Look only at or under these paths. */
+  only?: ChangedPaths | undefined;
+  sightings?: Sightings | undefined;
 }
 
 interface Folder {
@@ -52,17 +59,20 @@ function isIgnoreFile(absolute: string): boolean {
   return stats?.isSymbolicLink() ? (statThroughLink(absolute)?.isFile() ?? true) : (stats?.isFile() ?? false);
 }
 
-const ignoreFilesIn = (folder: string): string[] => IGNORE_FILES.filter((name) => isIgnoreFile(join(folder, name)));
+function ignoreFilesIn(folder: string, sightings: Sightings | undefined, names = IGNORE_FILES): string[] {
+  for (const name of names) sightings?.settings(join(folder, name));
+  return names.filter((name) => isIgnoreFile(join(folder, name)));
+}
 
 /** The ignore files above a source apply inside it, but cannot hide a source that `lore.yaml` names. */
-async function scopeAbove(root: string, source: Source, isFolder: boolean): Promise<IgnoreScope> {
+async function scopeAbove(root: string, source: Source, isFolder: boolean, sightings?: Sightings): Promise<IgnoreScope> {
   if (source.mount === '') return IgnoreScope.empty;
-  let scope = await IgnoreScope.empty.enter(root, '', ignoreFilesIn(root));
+  let scope = await IgnoreScope.empty.enter(root, '', ignoreFilesIn(root, sightings));
   if (source.outside) return scope.withoutGit().admit(source.mount);
   let [absolute, path] = [root, ''];
   for (const name of relative(root, source.absolute).split(sep).slice(0, -1)) {
     [absolute, path] = [join(absolute, name), joinPath(path, name.normalize('NFC'))];
-    scope = await scope.admit(path).enter(absolute, path, ignoreFilesIn(absolute));
+    scope = await scope.admit(path).enter(absolute, path, ignoreFilesIn(absolute, sightings));
   }
   return isFolder ? scope.admit(source.mount) : scope;
 }
@@ -71,19 +81,17 @@ class SourceWalk {
   readonly #project: Project;
   readonly #source: Source;
   readonly #found: Discovery;
-  readonly #task: Task;
-  readonly #only: ChangedPaths | undefined;
+  readonly #options: DiscoveryOptions;
   readonly #concerns: (path: string) => boolean;
   readonly #included: (path: string) => boolean;
   readonly #excluded: (path: string) => boolean;
 
-  constructor(project: Project, source: Source, found: Discovery, task: Task, only?: ChangedPaths) {
+  constructor(project: Project, source: Source, found: Discovery, options: DiscoveryOptions) {
     this.#project = project;
     this.#source = source;
     this.#found = found;
-    this.#task = task;
-    this.#only = only;
-    this.#concerns = only ? concernedBy(only.paths) : () => true;
+    this.#options = options;
+    this.#concerns = options.only ? concernedBy(options.only.paths) : () => true;
     const [included, excluded] = [source.include, source.exclude].map(
       (list) => list.length > 0 && patternMatcher(list),
     );
@@ -93,13 +101,15 @@ class SourceWalk {
 
   async run(): Promise<void> {
     const { absolute, mount, kind, outside } = this.#source;
+    const { sightings } = this.#options;
     const stats = ifPresent(() => fs.statSync(absolute));
     if (!stats || (kind === 'directory' && !stats.isDirectory()) || (kind === 'file' && stats.isDirectory())) {
       const message = `The source ${relative(this.#project.root, absolute) || '.'} ${stats ? `is not a ${kind}` : 'does not exist'}.`;
       throw new LoreError('LORE_E_SOURCE_MISSING', message, 'Correct `sources` in lore.yaml.');
     }
-    const scope = await scopeAbove(this.#project.root, this.#source, stats.isDirectory());
+    const scope = await scopeAbove(this.#project.root, this.#source, stats.isDirectory(), sightings);
     if (stats.isDirectory()) return this.#walk({ absolute, path: mount, within: '', scope, linkedFrom: [] });
+    sightings?.file(absolute, stats);
     const name = basename(absolute).normalize('NFC');
     const path = outside ? joinPath(mount, name) : mount;
     const verdict = scope.withoutGit().judge(path, name, false);
@@ -109,24 +119,26 @@ class SourceWalk {
   }
 
   async #walk(folder: Folder): Promise<void> {
+    const { only, sightings, progress } = this.#options;
     let entries: FolderEntry[];
     let scope = folder.scope;
     try {
-      const few = this.#only && entriesLeadingTo(this.#only, folder);
+      const few = only && entriesLeadingTo(only, folder);
       entries = few ?? ifPresent(() => fs.readdirSync(folder.absolute, { withFileTypes: true })) ?? [];
-      const files = IGNORE_FILES.filter(
-        (name) => (few || entries.some((entry) => entry.name === name)) && isIgnoreFile(join(folder.absolute, name)),
-      );
+      sightings?.folder(folder.absolute, entries);
+      const listed = IGNORE_FILES.filter((name) => few || entries.some((entry) => entry.name === name));
+      const files = ignoreFilesIn(folder.absolute, sightings, listed);
       if (files.length > 0) scope = await scope.enter(folder.absolute, folder.path, files);
     } catch (error) {
       throw unreadableSource(folder.path, error);
     }
+    const entered = { ...folder, scope };
     for (const entry of entries) {
-      const inner = this.#visit(entry, { ...folder, scope });
+      const inner = this.#visit(entry, entered);
       if (inner) await this.#walk(inner);
     }
-    this.#task.progress?.('Discovering', this.#found.files.length);
-    if (checkpointDue()) await checkpoint(this.#task);
+    progress?.('Discovering', this.#found.files.length);
+    if (checkpointDue()) await checkpoint(this.#options);
   }
 
   /** Records a file, or gives the folder to walk next. */
@@ -209,12 +221,12 @@ function statThroughLink(absolute: string): fs.Stats | undefined {
   }
 }
 
-/** The files that a build would hold, each once. With `only`, those at or under these paths. */
-export async function discover(project: Project, task: Task = {}, only?: ChangedPaths): Promise<Discovery> {
+/** The files that a build would hold, each once. */
+export async function discover(project: Project, options: DiscoveryOptions = {}): Promise<Discovery> {
   const found: Discovery = { files: [], secrets: [], ignored: [] };
   for (const source of project.sources) {
     try {
-      await new SourceWalk(project, source, found, task, only).run();
+      await new SourceWalk(project, source, found, options).run();
     } catch (error) {
       throw error instanceof Error && 'syscall' in error ? unreadableSource(source.mount, error) : error;
     }
