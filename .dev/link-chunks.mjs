@@ -17,11 +17,11 @@ function declarationOf(statement, module) {
   const match = STATIC_IMPORT.exec(statement);
   if (!match) throw new Error(`Cannot link ${statement}`);
   const [, whole, namespace, list] = match;
-  const valueOf = (name) => (name === 'default' && module.startsWith('require') ? 'imported' : `imported.${name}`);
+  const importedAs = (name) => (name === 'default' && module.startsWith('require') ? 'imported' : `imported.${name}`);
   const bindings = [
-    ...(whole ? [`${whole}=${valueOf('default')}`] : []),
+    ...(whole ? [`${whole}=${importedAs('default')}`] : []),
     ...(namespace ? [`${namespace}=imported`] : []),
-    ...pairsIn(list ?? '').map(([name, local]) => `${local}=${valueOf(name)}`),
+    ...pairsIn(list ?? '').map(([name, local]) => `${local}=${importedAs(name)}`),
   ];
   return `imported=${module}${bindings.length > 0 ? `;var ${bindings}` : ''}`;
 }

@@ -58,7 +58,7 @@ export async function governanceOf(sources: ContextSources, typedPaths: string[]
     left -= tokensInJson(listed);
     if (left < 0) break;
     notes.push(listed);
-    const document = sources.index.catalogue.documents.find(({ path }) => path === note.path);
+    const document = sources.index.catalogue.documentAt(note.path);
     if (document) toQuote.push({ document, summarySection: note.type?.summary ?? 'Summary' });
   }
 

@@ -32,7 +32,7 @@ export async function openingsOf(
   selection: Selection,
 ): Promise<ContextItem[]> {
   const firsts = [...new Set(sources)]
-    .filter(({ first, end }) => first < end && (index.catalogue.lengths[first] ?? 0) >= LEAST_OPENING_LENGTH)
+    .filter(({ first, end }) => first < end && (index.catalogue.columns.lengths[first] ?? 0) >= LEAST_OPENING_LENGTH)
     .slice(0, OPENINGS)
     .map(({ first }) => first)
     .filter((first) => admits(first) && !selection.has(first));

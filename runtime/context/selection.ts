@@ -119,7 +119,7 @@ export class Selection {
 
   /** No word costs less than a token, so most passages that cannot fit are never read. */
   #mayFit({ passage }: PassageAt, room: number): boolean {
-    return LEAST_ITEM + (this.#brief.index.catalogue.lengths[passage] ?? 0) <= room;
+    return LEAST_ITEM + (this.#brief.index.catalogue.columns.lengths[passage] ?? 0) <= room;
   }
 
   #take(at: PassageAt, rank: number, item: ContextItem): number {

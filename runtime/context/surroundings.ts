@@ -20,7 +20,7 @@ export async function surroundingsOf(index: SearchIndex, matches: PassageAt[]): 
     return Array.from({ length: end - first }, (_, step) => first + step);
   });
   const near = await index.passages([...new Set(wanted)].sort((a, b) => a - b));
-  const isStub = ({ passage }: PassageAt) => (index.catalogue.lengths[passage] ?? 0) < STUB_LENGTH;
+  const isStub = ({ passage }: PassageAt) => (index.catalogue.columns.lengths[passage] ?? 0) < STUB_LENGTH;
 
   function around(match: PassageAt): Surrounding[] {
     const others = near.filter((at) => at.document === match.document);

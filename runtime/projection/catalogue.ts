@@ -1,7 +1,8 @@
 import type { Status } from '../../objects/kinds/tree.ts';
 import { compareText } from '../../objects/names.ts';
+import { type CatalogueColumns, columnsOf, type Piece } from './catalogue-columns.ts';
 import { jsonIn } from './rows.ts';
-import type { SqlRow, Statement } from './sql.ts';
+import type { SqlRow } from './sql.ts';
 
 export interface CataloguedDocument {
   /** Its place in the order of paths. */
@@ -23,8 +24,7 @@ export interface CataloguedDocument {
   length: number;
 }
 
-type Row = [
-  id: number,
+type Facts = [
   path: string,
   title: string | null,
   mediaType: string,
@@ -33,140 +33,128 @@ type Row = [
   status: Status,
   authority: number,
   supersedes: string[],
-  passageIds: number[],
-  passageLengths: number[],
   /** Null unless a model wrote the document. */
   origin: [sources: unknown] | null,
 ];
 
-/** One JSON value for each document costs far less than a column for each field. */
-export const catalogueStatement = (prefix: string, paths?: string[]): Statement => ({
-  sql: `SELECT '[' || id || ',' || json_quote(path) || ',' || json_quote(title) || ',' || json_quote(media_type) || ','
-    || json_quote(format) || ',' || verbatim || ',' || json_quote(status) || ',' || authority || ',' || supersedes || ','
-    || passage_ids || ',' || passage_lengths || ','
-    || CASE json_type(front_matter, '$.modelWritten') WHEN 'true'
-       THEN json_array(json_extract(front_matter, '$.sources')) ELSE 'null' END
-    || ']' AS document FROM ${prefix}documents
-    ${paths ? 'WHERE path IN (SELECT value FROM json_each(?))' : ''} ORDER BY path`,
-  ...(paths && { params: [JSON.stringify(paths)] }),
-});
-
-const rowsIn = (sqlRows: SqlRow[]): Row[] => sqlRows.map((row) => jsonIn<Row>(row, 'document'));
-
-/** Where `path` stands, or would stand, among rows in the order of their paths. */
-function placeOf(rows: Row[], path: string): number {
-  let [low, high] = [0, rows.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (compareText(rows[middle]?.[1] ?? '', path) < 0) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
-function describe(row: Row, index: number, first: number, length: number, supersededBy: string[]) {
-  const [id, path, title, mediaType, format, verbatim, status, authority, , passageIds, , origin] = row;
-  const [end, modelWritten] = [first + passageIds.length, origin !== null];
-  return {
-    index,
-    id,
-    path,
-    title,
-    mediaType,
-    format,
-    verbatim: verbatim === 1,
-    status,
-    authority,
-    supersededBy,
-    modelWritten,
-    first,
-    end,
-    length,
-  } satisfies CataloguedDocument;
-}
+const factsIn = (row: SqlRow): Facts => jsonIn<Facts>(row, 'facts');
 
 /**
  * The documents and passages of a build, held in memory. A passage is known by its number in the order of path and
  * position, which is the same in every projection of the build. Row IDs are not, and nothing may be ordered by them.
+ * A document is described only when asked for, so a search need not touch them all.
  */
 export class Catalogue {
-  readonly documents: CataloguedDocument[] = [];
-  /** By passage. */
-  readonly rowIds: Int32Array;
-  readonly lengths: Int32Array;
-  readonly documentIndexes: Int32Array;
-  /** By row ID: the passage, or for a document's own row `~index`, which is negative. */
-  readonly owners: Int32Array;
-  readonly totalLength: number = 0;
+  readonly columns: CatalogueColumns;
+  /** The documents whose rank a rule bears on, with those that a model wrote. */
+  readonly ruled: CataloguedDocument[];
   /** By model-written document: the documents that it names as its sources. */
   readonly writtenFrom = new Map<number, number[]>();
-  readonly #rows: Row[];
+  readonly #successors = new Map<string, string[]>();
+  readonly #described = new Map<number, CataloguedDocument>();
+  #documents: CataloguedDocument[] | undefined;
 
   /** Takes the result of `catalogueStatement`. */
-  static of(sqlRows: SqlRow[]): Catalogue {
-    return new Catalogue(rowsIn(sqlRows));
+  static of(rows: SqlRow[]): Catalogue {
+    return new Catalogue(columnsOf(rows.map((row) => ({ row }))));
   }
 
-  private constructor(rows: Row[]) {
-    this.#rows = rows;
-    const count = rows.reduce((sum, row) => sum + row[9].length, 0);
-    this.rowIds = new Int32Array(count);
-    this.lengths = new Int32Array(count);
-    this.documentIndexes = new Int32Array(count);
-    // A document's row is written after its passages, so it has the higher ID.
-    this.owners = new Int32Array(rows.reduce((last, row) => Math.max(last, row[0]), 0) + 1);
-
-    const successors = new Map<string, string[]>();
-    for (const row of rows) {
-      for (const path of row[8]) successors.set(path, [...(successors.get(path) ?? []), row[1]]);
+  constructor(columns: CatalogueColumns) {
+    this.columns = columns;
+    const ruled = new Set<number>();
+    const indexesOf = (paths: unknown[]) =>
+      paths.flatMap((path) => (typeof path === 'string' ? (this.#indexOf(path) ?? []) : []));
+    for (let index = columns.ruled.indexOf(1); index >= 0; index = columns.ruled.indexOf(1, index + 1)) {
+      const { 0: path, 7: supersedes, 8: origin } = this.#facts(index);
+      for (const older of supersedes) this.#successors.set(older, [...(this.#successors.get(older) ?? []), path]);
+      for (const concerned of [index, ...indexesOf(supersedes)]) ruled.add(concerned);
+      if (origin) this.writtenFrom.set(index, indexesOf(origin.flat()));
     }
-    let end = 0;
-    for (const row of rows) {
-      const [index, first] = [this.documents.length, end];
-      const { 0: id, 1: path, 9: ids, 10: lengths } = row;
-      let length = 0;
-      for (let at = 0; at < ids.length; at++, end++) {
-        this.owners[ids[at] ?? 0] = end;
-        this.rowIds[end] = ids[at] ?? 0;
-        this.lengths[end] = lengths[at] ?? 0;
-        this.documentIndexes[end] = index;
-        length += lengths[at] ?? 0;
-      }
-      this.owners[id] = ~index;
-      this.totalLength += length;
-      this.documents.push(describe(row, index, first, length, successors.get(path) ?? []));
-    }
-
-    let indexes: Map<unknown, number> | undefined;
-    for (const { index, modelWritten } of this.documents) {
-      if (!modelWritten) continue;
-      indexes ??= new Map(this.documents.map((document) => [document.path, document.index]));
-      const sources = [rows[index]?.[11]?.[0]].flat();
-      this.writtenFrom.set(
-        index,
-        sources.flatMap((path) => indexes?.get(path) ?? []),
-      );
-    }
+    this.ruled = [...ruled].map((index) => this.document(index));
   }
 
   /** The catalogue after a patch that wrote no document but those at `paths`, given the rows that they have now. */
-  patched(paths: string[], sqlRows: SqlRow[]): Catalogue {
-    const rows = this.#rows.slice();
-    const present = new Map(rowsIn(sqlRows).map((row) => [row[1], row]));
-    for (const path of paths) {
-      const [at, row] = [placeOf(rows, path), present.get(path)];
-      rows.splice(at, rows[at]?.[1] === path ? 1 : 0, ...(row ? [row] : []));
+  patched(paths: string[], rows: SqlRow[]): Catalogue {
+    if (paths.length === 0) return this;
+    const present = new Map(rows.map((row) => [factsIn(row)[0], row]));
+    const pieces: Piece[] = [];
+    let start = 0;
+    for (const path of paths.toSorted(compareText)) {
+      const [end, row] = [this.#placeOf(path), present.get(path)];
+      pieces.push({ from: this.columns, start, end }, ...(row ? [{ row }] : []));
+      start = this.#indexOf(path) === undefined ? end : end + 1;
     }
-    return new Catalogue(rows);
+    return new Catalogue(columnsOf([...pieces, { from: this.columns, start, end: this.documentCount }]));
+  }
+
+  get documentCount(): number {
+    return this.columns.facts.length;
   }
 
   get passageCount(): number {
-    return this.lengths.length;
+    return this.columns.lengths.length;
+  }
+
+  get documents(): CataloguedDocument[] {
+    this.#documents ??= this.columns.facts.map((_, index) => this.document(index));
+    return this.#documents;
+  }
+
+  document(index: number): CataloguedDocument {
+    const document = this.#described.get(index) ?? this.#describe(index);
+    this.#described.set(index, document);
+    return document;
+  }
+
+  documentAt(path: string): CataloguedDocument | undefined {
+    const index = this.#indexOf(path);
+    return index === undefined ? undefined : this.document(index);
   }
 
   documentOf(passage: number): CataloguedDocument {
-    const document = this.documents[this.documentIndexes[passage] ?? -1];
-    if (!document) throw new RangeError(`There is no passage ${passage}`);
-    return document;
+    return this.document(this.columns.documentIndexes[passage] ?? -1);
+  }
+
+  #facts(index: number): Facts {
+    const facts = this.columns.facts[index];
+    if (facts === undefined) throw new RangeError(`There is no document ${index}`);
+    return factsIn({ facts });
+  }
+
+  #describe(index: number): CataloguedDocument {
+    const [path, title, mediaType, format, verbatim, status, authority, , origin] = this.#facts(index);
+    const { documentIds, firsts, documentLengths } = this.columns;
+    return {
+      index,
+      id: documentIds[index] ?? 0,
+      path,
+      title,
+      mediaType,
+      format,
+      verbatim: verbatim === 1,
+      status,
+      authority,
+      supersededBy: this.#successors.get(path) ?? [],
+      modelWritten: origin !== null,
+      first: firsts[index] ?? 0,
+      end: firsts[index + 1] ?? 0,
+      length: documentLengths[index] ?? 0,
+    };
+  }
+
+  /** Where `path` stands, or would stand. */
+  #placeOf(path: string): number {
+    let [low, high] = [0, this.documentCount];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (compareText(this.#facts(middle)[0], path) < 0) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  #indexOf(path: string): number | undefined {
+    const place = this.#placeOf(path);
+    return place < this.documentCount && this.#facts(place)[0] === path ? place : undefined;
   }
 }

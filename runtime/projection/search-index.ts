@@ -2,7 +2,8 @@ import type { JsonMap } from '../../objects/kinds/fields.ts';
 import type { Place } from '../../objects/kinds/node.ts';
 import { Link } from '../../objects/link.ts';
 import { RecentCache } from '../../objects/recent-cache.ts';
-import { Catalogue, type CataloguedDocument, catalogueStatement } from './catalogue.ts';
+import { Catalogue, type CataloguedDocument } from './catalogue.ts';
+import { catalogueStatement } from './catalogue-columns.ts';
 import { invalidProjection, jsonIn, numberIn, SlotMoved, textIn } from './rows.ts';
 import type { Sql, SqlRow, Statement } from './sql.ts';
 
@@ -12,7 +13,8 @@ import type { Sql, SqlRow, Statement } from './sql.ts';
  */
 export type Instances = readonly number[];
 export const COLUMN = 2 ** 14;
-export const ROW = 4 * COLUMN;
+export const COLUMNS_PER_ROW = 4;
+export const ROW = COLUMNS_PER_ROW * COLUMN;
 export const [BODY, HEADING, EXTRAS] = [0, 1, 2];
 
 export interface PassageAt {
@@ -57,14 +59,14 @@ export class SearchIndex {
   }
 
   /**
-   * The index of a slot that is this one's but for the documents at `paths`, of which it reads no others.
+   * The index of a slot that `earlier` describes but for the documents at `paths`, of which it reads no others.
    * Rejects with `SlotMoved` unless that slot has `stamp`.
    */
-  async afterPatch(sql: Sql, stamp: string, paths: string[]): Promise<SearchIndex> {
-    const { prefix, catalogue } = this;
-    const [[state] = [], documents = []] = await sql.read([stateStatement(prefix), catalogueStatement(prefix, paths)]);
+  static async afterPatch(sql: Sql, stamp: string, earlier: Catalogue, paths: string[]): Promise<SearchIndex> {
+    const changed = paths.length > 0 ? [catalogueStatement('', paths)] : [];
+    const [[state] = [], documents = []] = await sql.read([stateStatement(''), ...changed]);
     if (state?.stamp !== stamp) throw new SlotMoved();
-    return new SearchIndex(sql, prefix, stamp, catalogue.patched(paths, documents));
+    return new SearchIndex(sql, '', stamp, earlier.patched(paths, documents));
   }
 
   /** Rejects with `SlotMoved` if the slot has been written since the index was opened. */
@@ -141,7 +143,7 @@ export class SearchIndex {
       select(
         'chunk, heading_path, place',
         'passages',
-        passages.map((passage) => catalogue.rowIds[passage]),
+        passages.map((passage) => catalogue.columns.rowIds[passage]),
       ),
       select(
         'passage_lines',
@@ -153,7 +155,7 @@ export class SearchIndex {
     const lines = new Map(documentRows.map((row) => [row.id, jsonIn<number[]>(row, 'passage_lines')]));
     return passages.map((passage) => {
       const document = catalogue.documentOf(passage);
-      const row = rows.get(catalogue.rowIds[passage]);
+      const row = rows.get(catalogue.columns.rowIds[passage]);
       const linesAbove = lines.get(document.id)?.slice(0, passage - document.first);
       if (!row || !linesAbove) throw invalidProjection(`it lacks a passage of ${document.path}`);
       return {

@@ -41,7 +41,8 @@ function prune(terms: QueryTerm[], counts: Map<string, number>): { rare: QueryTe
 function followedBy(first: Instances, second: Instances, reach: number): Instances {
   const found: number[] = [];
   let next = 0;
-  for (const instance of first) {
+  for (let at = 0; at < first.length; at++) {
+    const instance = first[at] ?? 0;
     while (next < second.length && (second[next] ?? 0) <= instance) next++;
     if (next === second.length) break;
     if ((second[next] ?? 0) - instance <= reach) found.push(instance);

@@ -9,6 +9,9 @@ import { TRANSCRIPT_PARSER } from '../transcripts/turn.ts';
 
 export type DocumentFilter = (document: CataloguedDocument) => boolean;
 
+/** What no filters compile to, by which a caller can spare itself a look at each document. */
+export const anyDocument: DocumentFilter = () => true;
+
 /** A pattern names a file or a folder, or is a glob. A glob without a slash matches names in any folder. */
 export async function pathMatcher(written: string): Promise<(path: string) => boolean> {
   // People on Windows write `docs\old`. A backslash before a bracket still escapes it.
@@ -72,5 +75,5 @@ export async function compileFilters(index: SearchIndex, filters: Filters = {}):
   if (types.length > 0) all.push(typeFilter(types));
   if (statuses.length > 0) all.push(({ status }) => statuses.includes(status));
   if (fields) all.push(await fieldFilter(index, fields));
-  return (document) => all.every((passes) => passes(document));
+  return all.length === 0 ? anyDocument : (document) => all.every((passes) => passes(document));
 }

@@ -11,7 +11,7 @@ export function modelWrittenFactors(catalogue: Catalogue, bestScore: (document: 
   const factors = new Map<number, number>();
   for (const [index, sources] of catalogue.writtenFrom) {
     const own = bestScore(index);
-    if (own === 0 || catalogue.documents[index]?.authority !== DEFAULT_AUTHORITY) continue;
+    if (own === 0 || catalogue.document(index).authority !== DEFAULT_AUTHORITY) continue;
     const lead = Math.max(0, ...sources.map(bestScore));
     factors.set(index, WEIGHTS.modelWritten * (lead > 0 ? Math.min(1, lead / own) : 1));
   }

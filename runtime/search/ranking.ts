@@ -4,7 +4,7 @@ import type { Catalogue, CataloguedDocument } from '../projection/catalogue.ts';
 import { type Instances, ROW } from '../projection/search-index.ts';
 import { type Fusion, fuse, type Meaning } from '../semantic/fusion.ts';
 import type { Evidence } from './evidence.ts';
-import type { DocumentFilter } from './filters.ts';
+import { anyDocument, type DocumentFilter } from './filters.ts';
 import { modelWrittenFactors } from './model-written.ts';
 import { scoreClues } from './scores.ts';
 import { WEIGHTS } from './weights.ts';
@@ -31,10 +31,10 @@ function passageFilter(catalogue: Catalogue, { required, excluded }: Evidence) {
   const holders = (instances: Instances) =>
     new Set(
       instances.map((instance) => {
-        const owner = catalogue.owners[Math.floor(instance / ROW)] ?? 0;
-        const document = catalogue.documents[~owner];
-        if (!document) return owner;
-        return document.end > document.first ? document.first : -1;
+        const owner = catalogue.columns.owners[Math.floor(instance / ROW)] ?? 0;
+        if (owner >= 0) return owner;
+        const { first, end } = catalogue.document(~owner);
+        return end > first ? first : -1;
       }),
     );
   const [needed, barred] = [required.map(holders), excluded.map(holders)];
@@ -43,9 +43,11 @@ function passageFilter(catalogue: Catalogue, { required, excluded }: Evidence) {
 }
 
 /** By document: the best of its passages in `found`, or -1. */
-function bestOfEach({ documents, documentIndexes }: Catalogue, found: number[], scores: Float64Array): Int32Array {
-  const best = new Int32Array(documents.length).fill(-1);
-  for (const passage of found) {
+function bestOfEach({ documentCount, columns }: Catalogue, found: number[], scores: Float64Array): Int32Array {
+  const { documentIndexes } = columns;
+  const best = new Int32Array(documentCount).fill(-1);
+  for (let at = 0; at < found.length; at++) {
+    const passage = found[at] ?? 0;
     const document = documentIndexes[passage] ?? 0;
     const rival = best[document] ?? -1;
     if (rival < 0 || ((scores[passage] ?? 0) - (scores[rival] ?? 0) || rival - passage) > 0) best[document] = passage;
@@ -57,8 +59,8 @@ function bestOfEach({ documents, documentIndexes }: Catalogue, found: number[], 
 function leastOfBest(passages: number[], scores: Float64Array, count: number): number {
   const leading = new Float64Array(2 * count);
   let [bar, free] = [0, leading.length];
-  for (const passage of passages) {
-    const score = scores[passage] ?? 0;
+  for (let at = 0; at < passages.length; at++) {
+    const score = scores[passages[at] ?? 0] ?? 0;
     if (score <= bar) continue;
     leading[--free] = score;
     if (free > 0) continue;
@@ -72,9 +74,13 @@ const standings = new WeakMap<Catalogue, Float64Array>();
 
 /** By document: the product of its factors. */
 function standingsOf(catalogue: Catalogue): Float64Array {
-  const products =
-    standings.get(catalogue) ??
-    new Float64Array(catalogue.documents.map(factorsOf).map((each) => each.status * each.authority * each.superseded));
+  const known = standings.get(catalogue);
+  if (known) return known;
+  const products = new Float64Array(catalogue.documentCount).fill(1);
+  for (const document of catalogue.ruled) {
+    const { status, authority, superseded } = factorsOf(document);
+    products[document.index] = status * authority * superseded;
+  }
   standings.set(catalogue, products);
   return products;
 }
@@ -109,7 +115,7 @@ export class Ranking {
     // A document found only by its title or path answers with its opening.
     for (const index of documents.touched) {
       if (this.#best[index] !== -1) continue;
-      const { first = 0, end = 0 } = catalogue.documents[index] ?? {};
+      const { first, end } = catalogue.document(index);
       if (first === end || passes?.(first) === false) continue;
       if (passages.values.subarray(first, end).some((score) => score > 0)) continue;
       this.#best[index] = first;
@@ -120,18 +126,21 @@ export class Ranking {
     const leaders = nearness ? bestOfEach(catalogue, this.#found, this.#totals) : this.#best;
     this.#modelWritten = modelWrittenFactors(catalogue, (document) => this.scoreOf(leaders[document] ?? -1));
     for (const [document, factor] of this.#modelWritten) {
-      const { first = 0, end = 0 } = catalogue.documents[document] ?? {};
+      const { first, end } = catalogue.document(document);
       for (let passage = first; passage < end; passage++) this.#totals[passage] = this.scoreOf(passage) * factor;
     }
   }
 
   #combine(ofPassage: Float64Array, ofDocument: Float64Array): Float64Array {
-    const { documentIndexes, passageCount } = this.#catalogue;
-    const standing = standingsOf(this.#catalogue);
-    const totals = new Float64Array(passageCount);
-    for (const passage of this.#found) {
+    const { documentIndexes } = this.#catalogue.columns;
+    const { documentForBest, documentForOthers } = WEIGHTS;
+    const [found, best, standing] = [this.#found, this.#best, standingsOf(this.#catalogue)];
+    const totals = new Float64Array(documentIndexes.length);
+    for (let at = 0; at < found.length; at++) {
+      const passage = found[at] ?? 0;
       const document = documentIndexes[passage] ?? 0;
-      const sum = (ofPassage[passage] ?? 0) + this.#shareOfDocument(passage) * (ofDocument[document] ?? 0);
+      const share = best[document] === passage ? documentForBest : documentForOthers;
+      const sum = (ofPassage[passage] ?? 0) + share * (ofDocument[document] ?? 0);
       totals[passage] = sum * (standing[document] ?? 1);
     }
     return totals;
@@ -139,12 +148,12 @@ export class Ranking {
 
   /** Adds meaning to the totals. A source's factors weigh it as they weigh words. */
   #fuse({ meaning, filter }: Nearness, passes: ((passage: number) => boolean) | undefined): Fusion & Meaning {
-    const { documents, documentIndexes } = this.#catalogue;
+    const { documentIndexes } = this.#catalogue.columns;
     const [totals, standing] = [this.#totals, standingsOf(this.#catalogue)];
     const standingOf = (passage: number) => standing[documentIndexes[passage] ?? 0] ?? 1;
     const admitted: number[] = [];
     let bestWordScore = 0;
-    for (const { first, end } of documents.filter(filter)) {
+    for (const { first, end } of this.#catalogue.documents.filter(filter)) {
       for (let passage = first; passage < end; passage++) {
         if (passes?.(passage) === false) continue;
         admitted.push(passage);
@@ -159,7 +168,7 @@ export class Ranking {
   }
 
   #shareOfDocument(passage: number): number {
-    const isBest = this.#best[this.#catalogue.documentIndexes[passage] ?? 0] === passage;
+    const isBest = this.#best[this.#catalogue.documentOf(passage).index] === passage;
     return isBest ? WEIGHTS.documentForBest : WEIGHTS.documentForOthers;
   }
 
@@ -170,8 +179,9 @@ export class Ranking {
 
   /** The passages found in the documents that pass `filter`, in no order that may be relied on. */
   within(filter: DocumentFilter): number[] {
-    const { documents, documentIndexes } = this.#catalogue;
-    const failed = documents.map((document) => this.#best[document.index] !== -1 && !filter(document));
+    if (filter === anyDocument) return this.#found;
+    const { documentIndexes } = this.#catalogue.columns;
+    const failed = this.#catalogue.documents.map((document) => this.#best[document.index] !== -1 && !filter(document));
     return failed.includes(true)
       ? this.#found.filter((passage) => !failed[documentIndexes[passage] ?? 0])
       : this.#found;
@@ -182,7 +192,8 @@ export class Ranking {
     const totals = this.#totals;
     const bar = leastOfBest(passages, totals, count);
     const leaders: Candidate[] = [];
-    for (const passage of passages) {
+    for (let at = 0; at < passages.length; at++) {
+      const passage = passages[at] ?? 0;
       const score = totals[passage] ?? 0;
       if (score >= bar) leaders.push({ passage, score });
     }
@@ -199,9 +210,11 @@ export class Ranking {
     for (const clue of this.#evidence.clues) {
       const alone = scoreClues(this.#catalogue, [clue]);
       for (const [at, passage] of passages.entries()) {
-        const ofPassage = alone.passages.of(passage) * wordShare;
+        const ofPassage = (alone.passages.values[passage] ?? 0) * wordShare;
         const ofDocument =
-          alone.documents.of(this.#catalogue.documentOf(passage).index) * this.#shareOfDocument(passage) * wordShare;
+          (alone.documents.values[this.#catalogue.documentOf(passage).index] ?? 0) *
+          this.#shareOfDocument(passage) *
+          wordShare;
         if (ofPassage + ofDocument === 0) continue;
         const { text, kind } = clue;
         explanations[at]?.matches.push({ text, kind, passage: rounded(ofPassage), document: rounded(ofDocument) });

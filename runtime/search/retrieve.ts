@@ -3,7 +3,7 @@ import type { SearchIndex } from '../projection/search-index.ts';
 import { interpret, type Semantics } from '../semantic/interpret.ts';
 import { compileTurnFilter } from '../transcripts/turn-filter.ts';
 import { type Evidence, gatherEvidence } from './evidence.ts';
-import { compileFilters, type DocumentFilter } from './filters.ts';
+import { anyDocument, compileFilters, type DocumentFilter } from './filters.ts';
 import type { Query } from './query.ts';
 import { Ranking } from './ranking.ts';
 
@@ -50,10 +50,15 @@ export async function retrieve(
     const message = 'No passage holds all that is quoted, so the quotes were ignored.';
     if (passages.length > 0) notices.push({ code: 'quotes-ignored', message });
   }
-  const { documents } = index.catalogue;
-  if (passages.length === 0 && documents.length > 0 && !documents.some(filter)) {
+  const { catalogue } = index;
+  if (
+    passages.length === 0 &&
+    catalogue.documentCount > 0 &&
+    filter !== anyDocument &&
+    !catalogue.documents.some(filter)
+  ) {
     notices.push({ code: 'no-source', message: 'No source passes the filters. Check their spelling.' });
-  } else if (passages.length === 0 && admits && !index.catalogue.lengths.some((_, passage) => admits(passage))) {
+  } else if (passages.length === 0 && admits && !catalogue.columns.lengths.some((_, passage) => admits(passage))) {
     const hint = scope.filters?.touched?.length ? ' Write a file from the folder in which its conversation began.' : '';
     notices.push({ code: 'no-source', message: `No turn passes the filters.${hint}` });
   }
@@ -63,9 +68,9 @@ export async function retrieve(
   }
 
   const common = { mode, evidence, ranking, filter, admits: admits ?? (() => true), notices };
-  const isArchived = (passage: number) => index.catalogue.documentOf(passage).status === 'archived';
+  const isArchived = (passage: number) => catalogue.documentOf(passage).status === 'archived';
   const askedForArchived = scope.includeArchived || scope.filters?.statuses?.includes('archived');
-  const hasArchived = documents.some(({ status }) => status === 'archived');
+  const hasArchived = catalogue.ruled.some(({ status }) => status === 'archived');
   const archived = askedForArchived || !hasArchived ? [] : passages.filter(isArchived);
   if (archived.length > 0 && archived.length === passages.length) {
     notices.push({ code: 'only-archived', message: 'Only archived sources match.' });

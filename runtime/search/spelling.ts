@@ -48,7 +48,7 @@ async function nearestTerm(index: SearchIndex, { folded, term }: Word): Promise<
 /** The index holds stems, so the word to suggest is taken from the first passages that have it. */
 async function writtenForm(index: SearchIndex, objects: Objects, term: string, typed: string) {
   const { phrases } = await index.instances([], [term]);
-  const owners = (phrases[0] ?? []).map((instance) => index.catalogue.owners[Math.floor(instance / ROW)] ?? -1);
+  const owners = (phrases[0] ?? []).map((instance) => index.catalogue.columns.owners[Math.floor(instance / ROW)] ?? -1);
   const first = owners.filter((owner) => owner >= 0).sort((a, b) => a - b);
   const forms: string[] = [];
   for (const { chunk } of await index.passages(first.slice(0, 3))) {

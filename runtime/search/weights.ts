@@ -3,7 +3,7 @@ export const WEIGHTS = {
   /** BM25's k1 and b. */
   saturation: 1.2,
   lengthNormalisation: 0.75,
-  /** What an instance counts for, against one in the text. */
+  /** What an instance counts for, against one in the text. For the title and the path, a whole number. */
   heading: 1,
   title: 2,
   path: 1,

@@ -20,7 +20,7 @@ export async function subjectsOf(index: SearchIndex): Promise<Subject[]> {
   const { catalogue } = index;
   const [rows = []] = await index.read([{ sql: `SELECT id, chunk, heading_path FROM ${index.prefix}passages` }]);
   const byId = new Map(rows.map((row) => [row.id, row]));
-  return Array.from(catalogue.rowIds, (id, passage) => {
+  return Array.from(catalogue.columns.rowIds, (id, passage) => {
     const row = byId.get(id);
     const document = catalogue.documentOf(passage);
     // An appended line can rename a conversation, which must not embed all of it again.

@@ -22,10 +22,9 @@ export async function tablesOf(index: SearchIndex): Promise<CataloguedTable[]> {
   const known = catalogues.get(index);
   if (known) return known;
   const [rows = []] = await index.read([{ sql: `SELECT * FROM ${index.prefix}tables ORDER BY path, ordinal` }]);
-  const documents = new Map(rows.length > 0 ? index.catalogue.documents.map((each) => [each.path, each]) : []);
   const sources = rows.map((row) => {
     const path = textIn(row, 'path');
-    const document = documents.get(path);
+    const document = index.catalogue.documentAt(path);
     if (!document) throw invalidProjection(`it lacks ${path}`);
     return {
       id: numberIn(row, 'id'),

@@ -35,6 +35,6 @@ export async function compileTurnFilter(
 
   const isWanted = touched.length > 0 ? await pathsMatcher(touched) : undefined;
   const kept = isWanted ? rows.filter((row) => jsonIn<Json[]>(row, 'files').flatMap(pathsIn).some(isWanted)) : rows;
-  const passages = new Set(kept.map((row) => index.catalogue.owners[numberIn(row, 'id')]));
+  const passages = new Set(kept.map((row) => index.catalogue.columns.owners[numberIn(row, 'id')]));
   return (passage) => passages.has(passage);
 }

@@ -1,12 +1,24 @@
 import { createHash, randomBytes } from 'node:crypto';
-import { accessSync, constants, mkdirSync, readdirSync, rmSync, statSync, utimesSync } from 'node:fs';
+import {
+  accessSync,
+  constants,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { hasCode } from '../../objects/errors.ts';
 
 const SLOT_NAME = /^slot-[0-9a-f]+\.sqlite$/;
 const DRAFT_NAME = /^draft-(\d+)-[0-9a-f]+\.sqlite/;
-const LOG_SUFFIX = /-(?:wal|shm)$/;
+export const CATALOGUE_SUFFIX = '-catalogue';
+/** The files that belong to a slot end in these. */
+const SUFFIXES = ['-wal', '-shm', '-journal', CATALOGUE_SUFFIX];
 
 export function userCacheFolder(): string {
   const { XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
@@ -92,13 +104,25 @@ export class SlotFolder {
     return join(this.path, `slot-${randomBytes(8).toString('hex')}.sqlite`);
   }
 
+  /** For a file that only saves work, so that no failure to write it is an error. */
+  writeIfPossible(path: string, bytes: Uint8Array): void {
+    let draft: string | undefined;
+    try {
+      draft = this.newDraftPath();
+      writeFileSync(draft, bytes);
+      renameSync(draft, path);
+    } catch {
+      if (draft) this.remove(draft);
+    }
+  }
+
   markUsed(path: string): void {
     ifPossible(() => utimesSync(path, new Date(), new Date()));
   }
 
   remove(path: string): void {
     ifPossible(() => {
-      for (const suffix of ['', '-wal', '-shm', '-journal']) rmSync(path + suffix, { force: true });
+      for (const suffix of ['', ...SUFFIXES]) rmSync(path + suffix, { force: true });
     });
   }
 
@@ -107,7 +131,7 @@ export class SlotFolder {
     const names = namesIn(this.path);
     for (const name of names) {
       const pid = DRAFT_NAME.exec(name)?.[1];
-      const isLeft = pid ? !isRunning(Number(pid)) : !names.includes(name.replace(LOG_SUFFIX, ''));
+      const isLeft = pid ? !isRunning(Number(pid)) : !names.includes(name.replace(/(?<=\.sqlite)-\w+$/, ''));
       if (isLeft) this.remove(join(this.path, name));
     }
   }

@@ -4,11 +4,11 @@ import { Link } from '../../objects/link.ts';
 import type { Objects } from '../../objects/reader.ts';
 import { diffTrees, type FileChange } from '../../objects/tree-diff.ts';
 import { SlotMoved } from '../../runtime/projection/rows.ts';
-import { SearchIndex } from '../../runtime/projection/search-index.ts';
+import type { SearchIndex } from '../../runtime/projection/search-index.ts';
 import { FreshSession } from './fresh-session.ts';
+import { openIndex } from './open-index.ts';
 import { isOutOfRoom, isSlotDamage, isSqliteError, SlotDatabase } from './slot-database.ts';
 import { SlotFolder } from './slot-folder.ts';
-import { patchedSince } from './slot-journal.ts';
 import { SlotWriter, type Watch } from './slot-writer.ts';
 
 export type { FreshSession };
@@ -135,14 +135,11 @@ export class Slots {
     for (const path of this.#readers.keys()) this.#forget(path);
   }
 
-  /** Starts from an index that is open, if the slot was patched from that one's state. */
-  async #open({ reader: { slot }, stamp }: Held, build: Link<'build'>): Promise<SearchIndex> {
-    const known = new Map(
-      this.#readers.values().flatMap(({ opened }) => (opened ? [[opened.stamp, opened.index] as const] : [])),
-    );
-    const since = known.size > 0 ? await patchedSince(slot, [...known.keys()]) : undefined;
-    const earlier = since && (await known.get(since.stamp)?.catch(() => undefined));
-    return since && earlier ? earlier.afterPatch(slot, stamp, since.paths) : SearchIndex.open(slot, build);
+  #open({ reader, stamp }: Held, build: Link<'build'>): Promise<SearchIndex> {
+    const open = this.#readers
+      .values()
+      .flatMap(({ opened }) => (opened ? [[opened.stamp, opened.index] as const] : []));
+    return openIndex(this.#folder, reader.slot, { build, stamp }, new Map(open));
   }
 
   #forget(path: string): void {

@@ -65,7 +65,12 @@ function ignoreFilesIn(folder: string, sightings: Sightings | undefined, names =
 }
 
 /** The ignore files above a source apply inside it, but cannot hide a source that `lore.yaml` names. */
-async function scopeAbove(root: string, source: Source, isFolder: boolean, sightings?: Sightings): Promise<IgnoreScope> {
+async function scopeAbove(
+  root: string,
+  source: Source,
+  isFolder: boolean,
+  sightings?: Sightings,
+): Promise<IgnoreScope> {
   if (source.mount === '') return IgnoreScope.empty;
   let scope = await IgnoreScope.empty.enter(root, '', ignoreFilesIn(root, sightings));
   if (source.outside) return scope.withoutGit().admit(source.mount);
