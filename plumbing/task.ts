@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { elapsedMs } from '../objects/store/clock.ts';
 
 /** What a long operation takes from its caller. */
 export interface Task {
@@ -10,16 +11,16 @@ export interface Task {
 }
 
 const SLICE_MS = 20;
-let lastTurn = performance.now();
+let lastTurn = elapsedMs();
 
 /** Lets signals and requests in, and then stops if asked to. Awaiting settled promises alone lets nothing in. */
 export async function checkpoint({ signal }: Task): Promise<void> {
   // A signal is read in the poll phase, which only the second turn is sure to pass.
   await nextTurn();
   await nextTurn();
-  lastTurn = performance.now();
+  lastTurn = elapsedMs();
   signal?.throwIfAborted();
 }
 
 /** For tight loops: `if (checkpointDue()) await checkpoint(task)`. */
-export const checkpointDue = (): boolean => performance.now() - lastTurn > SLICE_MS;
+export const checkpointDue = (): boolean => elapsedMs() - lastTurn > SLICE_MS;

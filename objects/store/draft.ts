@@ -31,15 +31,16 @@ export class Draft {
     return this.#pack?.get(id) ?? this.#packs.get(id);
   }
 
-  /** Makes the objects so far durable, as one pack. Needs the lock. */
-  publish(): void {
-    if (!this.#pack) return;
+  /** Makes the objects so far durable, as one pack, and tells whether there were any. Needs the lock. */
+  publish(): boolean {
+    if (!this.#pack) return false;
     try {
       this.#pack.publish(this.#packs.folder);
     } finally {
       this.discard();
     }
     this.#packs.rescan();
+    return true;
   }
 
   discard(): void {

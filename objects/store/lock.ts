@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LoreError } from '../errors.ts';
+import { elapsedMs } from './clock.ts';
 import { isWriteProtected } from './disk.ts';
 
 const SQLITE_BUSY = 5;
@@ -31,7 +32,7 @@ function refuseFalseLock(path: string): void {
 export async function acquireLock(path: string, { waitMs, signal, onWait }: LockOptions): Promise<() => void> {
   refuseFalseLock(path);
   const { DatabaseSync } = await import('node:sqlite');
-  const deadline = performance.now() + waitMs;
+  const deadline = elapsedMs() + waitMs;
   for (let attempt = 0; ; attempt++) {
     const database = new DatabaseSync(path);
     try {
@@ -45,7 +46,7 @@ export async function acquireLock(path: string, { waitMs, signal, onWait }: Lock
       }
       if (sqliteCode(error) !== SQLITE_BUSY) throw error;
     }
-    if (performance.now() >= deadline) {
+    if (elapsedMs() >= deadline) {
       throw new LoreError(
         'LORE_E_LOCK_HELD',
         `Another Lorepack command is changing this project, and did not finish within ${waitMs} ms.`,

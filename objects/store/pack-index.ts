@@ -7,7 +7,8 @@ const HEADER = Buffer.from([...Buffer.from('LIDX'), 0, 0, 0, PACK_VERSION]);
 const ID_BYTES = 32;
 const ENTRY_BYTES = ID_BYTES + 6 + 4;
 const CHECKSUM_BYTES = 32;
-const ENTRIES_PER_PAGE = 256;
+const ENTRIES_PER_PAGE = 128;
+const FIRST_STRIDE = 32;
 
 export function encodeIndex(ids: string[], locate: (id: string) => Location): Buffer {
   const index = Buffer.alloc(HEADER.length + ids.length * ENTRY_BYTES + CHECKSUM_BYTES);
@@ -26,7 +27,7 @@ export class PackIndex {
   readonly count: number;
   readonly #fd: number;
   readonly #size: number;
-  readonly #pages: Buffer[] = [];
+  readonly #pages = new Map<number, Buffer>();
 
   constructor(fd: number) {
     this.#fd = fd;
@@ -37,14 +38,14 @@ export class PackIndex {
   find(id: Buffer): Location | undefined {
     const position = this.#firstAtOrAfter(id);
     if (position === this.count) return undefined;
-    const [page, at] = this.#entry(position);
+    const [page, at] = [this.#pageOf(position), offsetInPage(position)];
     return id.compare(page, at, at + ID_BYTES) === 0 ? locationIn(page, at) : undefined;
   }
 
   *entries(prefix = ''): Generator<[id: string, location: Location]> {
     const first = this.#firstAtOrAfter(Buffer.from(prefix.padEnd(2 * ID_BYTES, '0'), 'hex'));
     for (let position = first; position < this.count; position++) {
-      const [page, at] = this.#entry(position);
+      const [page, at] = [this.#pageOf(position), offsetInPage(position)];
       const id = page.toString('hex', at, at + ID_BYTES);
       if (!id.startsWith(prefix)) return;
       yield [id, locationIn(page, at)];
@@ -57,30 +58,38 @@ export class PackIndex {
     return HEADER.equals(bytes.subarray(0, HEADER.length)) && checksum.equals(bytes.subarray(-CHECKSUM_BYTES));
   }
 
+  /** IDs are spread evenly, so the search widens from where this one should stand, and reads a page or two. */
   #firstAtOrAfter(id: Buffer): number {
     const leading = id.readUInt32BE(0);
     let [low, high] = [0, this.count];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      const [page, at] = this.#entry(middle);
-      if ((leading - page.readUInt32BE(at) || id.compare(page, at, at + ID_BYTES)) > 0) low = middle + 1;
-      else high = middle;
+    let probe = Math.floor((leading / 2 ** 32) * this.count);
+    for (let stride = FIRST_STRIDE; low < high; stride *= 2) {
+      if (probe < low || probe >= high) probe = (low + high) >>> 1;
+      const page = this.#pageOf(probe);
+      const at = offsetInPage(probe);
+      const isAfter = (leading - page.readUInt32BE(at) || id.compare(page, at, at + ID_BYTES)) > 0;
+      if (isAfter) low = probe + 1;
+      else high = probe;
+      probe += isAfter ? stride : -stride;
     }
     return low;
   }
 
-  #entry(position: number): [page: Buffer, at: number] {
+  #pageOf(position: number): Buffer {
     const number = Math.floor(position / ENTRIES_PER_PAGE);
-    this.#pages[number] ??= this.#readPage(number);
-    return [this.#pages[number], (position % ENTRIES_PER_PAGE) * ENTRY_BYTES];
+    return this.#pages.get(number) ?? this.#readPage(number);
   }
 
   #readPage(number: number): Buffer {
     const length = Math.min(ENTRIES_PER_PAGE, this.count - number * ENTRIES_PER_PAGE) * ENTRY_BYTES;
     const page = readAt(this.#fd, HEADER.length + number * ENTRIES_PER_PAGE * ENTRY_BYTES, length);
-    return page.length === length ? page : Buffer.concat([page], length);
+    const whole = page.length === length ? page : Buffer.concat([page], length);
+    this.#pages.set(number, whole);
+    return whole;
   }
 }
+
+const offsetInPage = (position: number): number => (position % ENTRIES_PER_PAGE) * ENTRY_BYTES;
 
 const locationIn = (page: Buffer, at: number): Location => ({
   block: page.readUIntBE(at + ID_BYTES, 6),

@@ -62,6 +62,7 @@ export class Transaction {
 
   /** Records that the packs are sound and hold all of the active build. */
   trustPacks(): void {
+    if (this.#trusted) return;
     this.#trusted = true;
     this.#recordPacks();
   }
@@ -73,7 +74,7 @@ export class Transaction {
 
   /** Makes the drafted objects durable. */
   publish(): void {
-    this.draft.publish();
+    if (!this.draft.publish()) return;
     const small = packsToMerge(this.store.packs.all);
     // Merging would hide the loss of a damaged pack's objects from the next build.
     if (small.some((pack) => pack.fault())) this.#trusted = false;

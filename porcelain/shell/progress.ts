@@ -1,3 +1,4 @@
+import { elapsedMs } from '../../objects/store/clock.ts';
 import { formatCount, formatDuration } from '../../plumbing/command/wording.ts';
 import type { Output } from './output.ts';
 
@@ -22,7 +23,7 @@ export class Progress {
 
   update(stage: string, done: number, total?: number): void {
     if (!this.#state) {
-      this.#began = performance.now();
+      this.#began = elapsedMs();
       this.#nextDraw = this.#began + Math.max(QUIET_MS, this.#intervalMs);
       // One slow file reports nothing for a while, and the line must not look stuck.
       this.#timer = setInterval(() => this.#drawIfDue(), REDRAW_MS.terminal).unref();
@@ -39,7 +40,7 @@ export class Progress {
   }
 
   #drawIfDue(): void {
-    const now = performance.now();
+    const now = elapsedMs();
     if (!this.#state || now < this.#nextDraw) return;
     this.#nextDraw = now + this.#intervalMs;
     const { stage, done, total } = this.#state;

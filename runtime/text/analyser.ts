@@ -30,8 +30,7 @@ const MAX_REMEMBERED_RUNS = 100_000;
 const MAX_REMEMBERED_LENGTH = 48;
 
 const [input, terms, extras] = [new ByteText(), new ByteText(), new ByteText()];
-/** Made when first needed: its megabytes would send the garbage collector after a command that only searches. */
-let wordTable: WordTable | undefined;
+const simpleWords = new WordTable();
 /** Identifiers, long words and other runs that the table cannot hold. Each of their terms is followed by a space. */
 const otherRuns = new Map<string, Analysed>();
 
@@ -46,7 +45,7 @@ function analyseRun(run: string): Analysed {
 }
 
 /** Adds a run of `input` that the table lacks to `terms` and `extras`, and gives its number of words. */
-function appendRun(simpleWords: WordTable, start: number, end: number, entry: number | undefined): number {
+function appendRun(start: number, end: number, entry: number | undefined): number {
   const run = input.slice(start, end);
   const known = otherRuns.get(run);
   const found = known ?? analyseRun(run);
@@ -87,8 +86,6 @@ function appendCode(bytes: Uint8Array, start: number, end: number): void {
  * is much faster where few of them repeat.
  */
 export function analyse(text: string, { wholeCodes = false } = {}): Analysed {
-  wordTable ??= new WordTable();
-  const simpleWords = wordTable;
   input.length = 0;
   input.append(text);
   const size = input.length;
@@ -111,7 +108,7 @@ export function analyse(text: string, { wholeCodes = false } = {}): Analysed {
     if (bytes[at] === PLUS && bytes[at + 1] === PLUS) at += 2;
     else if (bytes[at] === SHARP && !IS_ALPHANUMERIC[bytes[at + 1] ?? 0]) at++;
     const entry = at - start <= KEY_BYTES ? simpleWords.entryOf(input, start, at - start) : undefined;
-    length += entry !== undefined && simpleWords.copyTerm(entry, terms) ? 1 : appendRun(simpleWords, start, at, entry);
+    length += entry !== undefined && simpleWords.copyTerm(entry, terms) ? 1 : appendRun(start, at, entry);
   }
   return { terms: drain(terms), extras: drain(extras), length };
 }

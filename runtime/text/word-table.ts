@@ -3,11 +3,11 @@ import type { ByteText } from './byte-text.ts';
 /** The most bytes of a word that the table holds. That many must be readable from the start of any word. */
 export const KEY_BYTES = 16;
 const MAX_TERM_BYTES = 15;
-const SLOT_BITS = 18;
+/** It starts small, since touching megabytes at random would take a short command longer than its few words do. */
+const SLOT_BITS = { small: 12, large: 18 };
 const PROBES = 8;
 /** An entry is eight 32-bit cells: four for the word, then four for its term, whose last byte is its length. */
 const CELLS = 8;
-const LAST_ENTRY = (2 ** SLOT_BITS - 1) * CELLS;
 
 /** At `4 * size + cell`: the bits of that cell which a word of that size fills. */
 const MASKS = Int32Array.from({ length: 4 * (KEY_BYTES + 1) }, (_, at) => {
@@ -20,10 +20,13 @@ const MASKS = Int32Array.from({ length: 4 * (KEY_BYTES + 1) }, (_, at) => {
  * largest cost of a build. Here a lookup makes no string and reads one line of the processor's cache.
  */
 export class WordTable {
-  readonly #cells = new Int32Array(LAST_ENTRY + CELLS);
+  #bits = SLOT_BITS.small;
+  #cells = new Int32Array(CELLS << SLOT_BITS.small);
+  #taken = 0;
 
   /** The entry of a word. If the word is not there, it takes an entry, whose term is empty until `learn`. */
   entryOf({ view }: ByteText, start: number, size: number): number {
+    if (this.#taken === 1 << SLOT_BITS.small && this.#bits === SLOT_BITS.small) this.#grow();
     const cells = this.#cells;
     const a = view.getInt32(start, true) & (MASKS[4 * size] ?? 0);
     const b = view.getInt32(start + 4, true) & (MASKS[4 * size + 1] ?? 0);
@@ -33,15 +36,22 @@ export class WordTable {
       Math.imul(Math.imul(Math.imul(a, 0x9e3779b1) ^ b, 0x85ebca6b) ^ c, 0xc2b2ae35) ^ d,
       0x27d4eb2f,
     );
-    let entry = (hash >>> (32 - SLOT_BITS)) * CELLS;
+    let entry = (hash >>> (32 - this.#bits)) * CELLS;
     for (let probe = 1; cells[entry] !== 0; probe++) {
       if (cells[entry] === a && cells[entry + 1] === b && cells[entry + 2] === c && cells[entry + 3] === d)
         return entry;
       if (probe === PROBES) break;
-      entry = (entry + CELLS) & LAST_ENTRY;
+      entry = (entry + CELLS) & (cells.length - 1);
     }
     cells.set([a, b, c, d, 0, 0, 0, 0], entry);
+    this.#taken++;
     return entry;
+  }
+
+  /** Forgets the words so far. */
+  #grow(): void {
+    this.#bits = SLOT_BITS.large;
+    this.#cells = new Int32Array(CELLS << SLOT_BITS.large);
   }
 
   /** Appends the entry's term to `terms`, if it has one. */

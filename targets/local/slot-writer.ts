@@ -4,6 +4,7 @@ import { setImmediate } from 'node:timers/promises';
 import { LoreError } from '../../objects/errors.ts';
 import type { Link } from '../../objects/link.ts';
 import type { Objects } from '../../objects/reader.ts';
+import { elapsedMs } from '../../objects/store/clock.ts';
 import type { FileChange } from '../../objects/tree-diff.ts';
 import { Materialiser } from '../../runtime/projection/materialiser.ts';
 import { schemaStatements } from '../../runtime/projection/schema.ts';
@@ -96,12 +97,12 @@ export class SlotWriter {
   /** Applies the changes that lead to `build`, validates the result, and only then lets readers see it. */
   async commit(build: Link<'build'>, changes: FileChange[], { signal, onProgress }: Watch): Promise<void> {
     const materialiser = await this.materialiser();
-    let lastPause = performance.now();
+    let lastPause = elapsedMs();
     const pause = async () => {
       throwIfInterrupted(signal);
-      if (performance.now() - lastPause < MILLISECONDS_BETWEEN_PAUSES) return;
+      if (elapsedMs() - lastPause < MILLISECONDS_BETWEEN_PAUSES) return;
       await setImmediate();
-      lastPause = performance.now();
+      lastPause = elapsedMs();
     };
     for (const [done, change] of changes.entries()) {
       await pause();
