@@ -47,3 +47,10 @@ test('no named export of a CommonJS library is imported lazily, which a split bu
   const lazy = lines.filter((line) => /\bimport\('(?!\.|node:|pdfjs-dist)/.test(line));
   expect(lazy.filter((line) => !line.includes('{ default: '))).toEqual([]);
 });
+
+test('no export can be assigned to, since the bundled command copies what it imports', () => {
+  const files = fs.globSync(`{${LAYERS}}/**/*.ts`, { cwd: REPOSITORY });
+  expect(files.filter((file) => /^export (let|var) /m.test(fs.readFileSync(join(REPOSITORY, file), 'utf8')))).toEqual(
+    [],
+  );
+});

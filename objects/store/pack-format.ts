@@ -20,9 +20,10 @@ export interface Location {
   offset: number;
 }
 
-/** The objects, each after its length. */
-export function joinObjects(objects: Uint8Array[]): Buffer {
-  const raw = Buffer.allocUnsafe(objects.reduce((sum, bytes) => sum + LENGTH_BYTES + bytes.length, 0));
+/** The objects, each after its length. They are put in `room` if they fit. */
+export function joinObjects(objects: Uint8Array[], room?: Buffer): Buffer {
+  const size = objects.reduce((sum, bytes) => sum + LENGTH_BYTES + bytes.length, 0);
+  const raw = room && size <= room.length ? room.subarray(0, size) : Buffer.allocUnsafe(size);
   let offset = 0;
   for (const bytes of objects) {
     offset = raw.writeUInt32BE(bytes.length, offset);

@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import fs from 'node:fs';
+import { compareText } from '../names.ts';
 import { readAt } from './disk.ts';
 import { type Location, PACK_VERSION } from './pack-format.ts';
 
@@ -10,12 +11,18 @@ const CHECKSUM_BYTES = 32;
 const ENTRIES_PER_PAGE = 128;
 const FIRST_STRIDE = 32;
 
-export function encodeIndex(ids: string[], locate: (id: string) => Location): Buffer {
+/** `locate` takes a position in `ids`. */
+export function encodeIndex(ids: string[], locate: (position: number) => Location): Buffer {
   const index = Buffer.alloc(HEADER.length + ids.length * ENTRY_BYTES + CHECKSUM_BYTES);
+  // Comparing numbers that lie side by side is several times faster than comparing the IDs.
+  const leading = Int32Array.from(ids, (id) => Number.parseInt(id.slice(0, 7), 16));
+  const order = Array.from(ids.keys()).sort(
+    (a, b) => (leading[a] ?? 0) - (leading[b] ?? 0) || compareText(ids[a] ?? '', ids[b] ?? ''),
+  );
   let at = HEADER.copy(index);
-  for (const id of ids.toSorted()) {
-    const { block, offset } = locate(id);
-    at += index.write(id, at, 'hex');
+  for (const position of order) {
+    const { block, offset } = locate(position);
+    at += index.write(ids[position] ?? '', at, 'hex');
     at = index.writeUInt32BE(offset, index.writeUIntBE(block, at, 6));
   }
   index.set(hash('sha256', index.subarray(0, at), 'buffer'), at);

@@ -33,6 +33,8 @@ export class PackWriter {
   readonly #blocks: Block[] = [];
   /** Content and structure fill separate blocks, so that walking a build decompresses no text. */
   readonly #open = new Map<'content' | 'structure', Block>();
+  /** A new buffer for each block would keep the garbage collector busy. */
+  readonly #scratch = Buffer.allocUnsafe(2 * BLOCK_BYTES);
   #lastRead: { block: Block; raw: Buffer } | undefined;
   #size = 0;
   #closed = false;
@@ -86,7 +88,8 @@ export class PackWriter {
     this.#close();
     const name = this.#hash.digest('hex');
     renameDurably(this.#path, join(folder, `${name}.pack`));
-    const index = encodeIndex([...this.#places.keys()], (id) => this.#locate(id));
+    const places = [...this.#places.values()];
+    const index = encodeIndex([...this.#places.keys()], (position) => this.#locate(places[position] ?? 0));
     replaceDurably(join(folder, `${name}.idx`), index, dirname(this.#path));
     return name;
   }
@@ -97,15 +100,14 @@ export class PackWriter {
     fs.rmSync(this.#path, { force: true });
   }
 
-  #locate(id: string): Location {
-    const place = this.#places.get(id) ?? 0;
+  #locate(place: number): Location {
     return { block: this.#blocks[Math.floor(place / BLOCK_BYTES)]?.position ?? 0, offset: place % BLOCK_BYTES };
   }
 
   #flush(block: Block): void {
     if (this.#size === 0) this.#append(PACK_HEADER);
     const position = this.#size;
-    this.#append(encodeBlock(joinObjects(block.objects)));
+    this.#append(encodeBlock(joinObjects(block.objects, this.#scratch)));
     block.position = position;
     block.objects = [];
   }

@@ -1,5 +1,6 @@
 const fs = process.getBuiltinModule('node:fs');
 const path = process.getBuiltinModule('node:path');
+const { crc32 } = process.getBuiltinModule('node:zlib');
 const { Script } = process.getBuiltinModule('node:vm');
 
 /**
@@ -34,18 +35,18 @@ function ifPossible<Result>(action: () => Result): Result | undefined {
 
 function readCache(file: string, key: string): { runs: number; time: number; cachedData: Buffer } | undefined {
   const bytes = fs.readFileSync(file);
-  const [found, runs, time, length] = bytes.toString('latin1', 0, HEADER_BYTES).split(' ');
+  const [found, runs, time, checksum] = bytes.toString('latin1', 0, HEADER_BYTES).split(' ');
   const cachedData = bytes.subarray(HEADER_BYTES);
-  if (found !== key || Number(length) !== cachedData.length) return undefined;
+  if (found !== key || Number(checksum) !== crc32(cachedData)) return undefined;
   return { runs: Number(runs), time: Number(time), cachedData };
 }
 
-/** Synced before it gets its name, because V8 does not notice bytecode that a power cut has left half written. */
+/** With a checksum, because V8 runs damaged bytecode without noticing. */
 function writeCache(file: string, key: string, runs: number, data: Buffer): void {
   const temporary = `${file}.${process.pid}`;
-  const header = Buffer.from(`${key} ${runs} ${Date.now()} ${data.length} `.padEnd(HEADER_BYTES));
+  const header = Buffer.from(`${key} ${runs} ${Date.now()} ${crc32(data)} `.padEnd(HEADER_BYTES));
   try {
-    fs.writeFileSync(temporary, Buffer.concat([header, data]), { flush: true });
+    fs.writeFileSync(temporary, Buffer.concat([header, data]));
     fs.renameSync(temporary, file);
   } finally {
     fs.rmSync(temporary, { force: true });

@@ -1,6 +1,6 @@
 import { ByteText } from './byte-text.ts';
 import { KEY_BYTES, WordTable } from './word-table.ts';
-import { extraTermsOf, type Word, wordsOf } from './words.ts';
+import { extraTermsOf, termOf, type Word, wordsOf } from './words.ts';
 
 /** Raise it whenever the same text would give other terms. Projections of another version are made again. */
 export const ANALYSER_VERSION = 3;
@@ -16,6 +16,8 @@ export interface Analysed {
 
 /** No word crosses the edge of a run: letters and digits, perhaps ending in `++` or `#`. */
 const RUN = /[0-9A-Za-z\u0080-\uffff]+(?:\+\+|#(?![0-9A-Za-z]))?/g;
+/** Most runs are one word with no parts. */
+const PLAIN_WORD = /^[A-Za-z][a-z]*$/;
 const IS_ALPHANUMERIC = Uint8Array.from({ length: 256 }, (_, byte) =>
   Number(/[0-9A-Za-z]/.test(String.fromCharCode(byte))),
 );
@@ -35,6 +37,7 @@ const simpleWords = new WordTable();
 const otherRuns = new Map<string, Analysed>();
 
 function analyseRun(run: string): Analysed {
+  if (PLAIN_WORD.test(run)) return { terms: `${termOf(run.toLowerCase())} `, extras: '', length: 1 };
   const found = { terms: '', extras: '', length: 0 };
   for (const word of wordsOf(run)) {
     found.terms += `${word.term} `;
@@ -121,7 +124,6 @@ export interface Occurrence {
 
 type Wanted = ReadonlySet<string> | ReadonlyMap<string, unknown>;
 
-const PLAIN_WORD = /^[A-Za-z][a-z]*$/;
 /** Stemming keeps the first two letters of a word, except that y may become i. */
 const openingOf = (word: string): string => word.slice(0, 2).toLowerCase().replace('y', 'i');
 
@@ -137,7 +139,11 @@ export function findTerms(text: string, wanted: Wanted): Occurrence[] {
   const found: Occurrence[] = [];
   const openings = new Set([...wanted.keys()].map(openingOf));
   for (const { 0: run, index } of text.matchAll(RUN)) {
-    if (!openings.has(openingOf(run)) && PLAIN_WORD.test(run)) continue;
+    if (PLAIN_WORD.test(run)) {
+      const term = openings.has(openingOf(run)) ? termOf(run.toLowerCase()) : '';
+      if (wanted.has(term)) found.push({ start: index, end: index + run.length, term });
+      continue;
+    }
     const words = wordsOf(run);
     for (const [position, word] of words.entries()) {
       const occurrence = occurrenceOf(word, words[position - 1], wanted);

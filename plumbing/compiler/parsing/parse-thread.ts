@@ -3,7 +3,7 @@ import { Worker } from 'node:worker_threads';
 import { hasCode, LoreError, messageOf } from '../../../objects/errors.ts';
 import type { Limits } from '../config.ts';
 import type { ParseJob, ParseResult } from './parse-job.ts';
-import type { ParseReply } from './parse-worker.ts';
+import { fromSent, type ParseReply } from './parse-reply.ts';
 
 const MB = 1024 * 1024;
 const WATCH_MS = 100;
@@ -54,7 +54,7 @@ export class ParseThread {
 
   #settle(reply: ParseReply): void {
     const pending = this.#pending.shift();
-    if (reply.outcome !== 'failed') pending?.resolve(reply);
+    if (reply.outcome !== 'failed') pending?.resolve(fromSent(reply));
     else pending?.reject(new LoreError(reply.error.code, reply.error.message, reply.error.remediation));
   }
 
