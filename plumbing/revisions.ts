@@ -39,9 +39,9 @@ function downTheStack(store: Store, steps: number): Link<'build'> {
   const refs = store.refs();
   if (steps === 0) return active;
   if (steps === 1 && refs.previous) return new Link('build', refs.previous);
+  const build = store.buildDownTheStack(steps, refs);
+  if (build) return new Link('build', build);
   const { stack } = store.history(refs);
-  const level = stack[steps];
-  if (level) return new Link('build', level.build);
   const cut = stack.some(({ cutBelow }) => cutBelow) ? ', since others were pruned' : '';
   throw unknownRevision(
     `There is no active~${steps}: history holds ${counted(stack.length - 1, 'earlier build')}${cut}.`,

@@ -39,6 +39,10 @@ function withoutPruned(stack: Activation[], pruned: Set<string>): Activation[] {
   return kept;
 }
 
+function push(stack: Activation[], { build, time }: { build: string; time: string }): void {
+  if (stack.at(-1)?.build !== build) stack.push({ build, time, cutBelow: false });
+}
+
 /** Replays the log: `activate` pushes, and `rollback` pops down to its build, or pushes one that is not on the stack. */
 export function replay(entries: LogEntry[]): History {
   let stack: Activation[] = [];
@@ -64,8 +68,22 @@ export function replay(entries: LogEntry[]): History {
       known.everActive = true;
       const level = entry.event === 'rollback' ? stack.findLastIndex((below) => below.build === build) : -1;
       if (level >= 0) stack.length = level + 1;
-      else if (stack.at(-1)?.build !== build) stack.push({ build, time, cutBelow: false });
+      push(stack, entry);
     }
   }
   return { stack: stack.reverse(), builds, pruned };
+}
+
+/**
+ * The builds on top of the stack, the active one first, as far as the last entries of a log can tell. A rollback to a
+ * build that they do not show hides all below it.
+ */
+export function topOfStack(last: LogEntry[]): string[] {
+  let stack: Activation[] = [];
+  for (const entry of last) {
+    if (entry.event === 'prune') stack = withoutPruned(stack, new Set(entry.builds));
+    if (entry.event === 'rollback') stack.length = stack.findLastIndex(({ build }) => build === entry.build) + 1;
+    if (entry.event === 'rollback' || entry.event === 'activate') push(stack, entry);
+  }
+  return stack.map(({ build }) => build).reverse();
 }

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import * as z from 'zod/mini';
 import { count, sha256Hex } from '../kinds/fields.ts';
 import { fromCheckedLine, toCheckedLine } from './checked-line.ts';
-import { ifPresent, withFile, writeAll } from './disk.ts';
+import { ifPresent, readAt, withFile, writeAll } from './disk.ts';
 
 /** How and when a build was made. It lives in the log, and never in the build. */
 export const receiptSchema = z.object({
@@ -35,14 +35,22 @@ export type Receipt = z.infer<typeof receiptSchema>;
 export type LogEvent = z.infer<typeof eventSchema>;
 export type LogEntry = LogEvent & z.infer<typeof stampSchema>;
 
-/** The sound entries among the first `bytes` of the log. A gap in their generations shows damage. */
-export function readLogFile(path: string, bytes?: number): LogEntry[] {
-  const text = ifPresent(() => fs.readFileSync(path))?.toString('utf8', 0, bytes) ?? '';
+function entriesIn(text: string): LogEntry[] {
   return text.split('\n').flatMap((line) => {
     const value = fromCheckedLine(line);
     const [stamp, event] = [stampSchema.safeParse(value), eventSchema.safeParse(value)];
     return stamp.success && event.success ? [{ ...stamp.data, ...event.data }] : [];
   });
+}
+
+/** The sound entries among the first `bytes` of the log. A gap in their generations shows damage. */
+export const readLogFile = (path: string, bytes?: number): LogEntry[] =>
+  entriesIn(ifPresent(() => fs.readFileSync(path))?.toString('utf8', 0, bytes) ?? '');
+
+/** The sound entries that begin after `start` and end by `end`. */
+export function readLogPart(path: string, start: number, end: number): LogEntry[] {
+  const text = ifPresent(() => withFile(path, 'r', (fd) => readAt(fd, start, end - start)))?.toString() ?? '';
+  return entriesIn(text.slice(text.indexOf('\n') + 1));
 }
 
 export const encodeLog = (entries: LogEntry[]): Buffer => Buffer.from(entries.map(toCheckedLine).join(''));

@@ -6,12 +6,14 @@ import { CacheFiles } from './cache-files.ts';
 import { isWriteProtected } from './disk.ts';
 import { Draft } from './draft.ts';
 import { sha256 } from './hash.ts';
-import { type History, replay } from './history.ts';
+import { type History, replay, topOfStack } from './history.ts';
 import { acquireLock, type LockOptions } from './lock.ts';
-import { type LogEntry, readLogFile } from './log.ts';
+import { type LogEntry, readLogFile, readLogPart } from './log.ts';
 import { Packs } from './packs.ts';
 import { damagedStore, NO_REFS, type Refs, readRefsFile } from './refs.ts';
 import { prepareFolder, Transaction, VERIFIED_PACKS } from './transaction.ts';
+
+const LOG_TAIL_BYTES = 4096;
 
 /** The folder `.lore`. Reading takes no lock and creates nothing; all writing goes through `exclusive`. */
 export class Store {
@@ -55,6 +57,17 @@ export class Store {
 
   history(refs = this.refs()): History {
     return replay(this.log(refs));
+  }
+
+  /** The build `steps` down the stack, once `pending` is logged too. It reads only as much of the log's end as it must. */
+  buildDownTheStack(steps: number, refs = this.refs(), pending: LogEntry[] = []): string | undefined {
+    for (let bytes = LOG_TAIL_BYTES; bytes < refs.logBytes; bytes *= 4) {
+      const last = readLogPart(this.paths.log, refs.logBytes - bytes, refs.logBytes);
+      if (last.some(({ generation }, at) => generation !== refs.generation - last.length + at + 1)) break;
+      const build = topOfStack([...last, ...pending])[steps];
+      if (build) return build;
+    }
+    return replay([...this.log(refs), ...pending]).stack[steps]?.build;
   }
 
   /** Makes the next build verify every pack, and make again what it finds damaged. */

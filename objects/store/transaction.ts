@@ -4,7 +4,6 @@ import type { Link } from '../link.ts';
 import { toCheckedLine } from './checked-line.ts';
 import { makeFolderDurably, replaceDurably, syncFolder } from './disk.ts';
 import type { Draft } from './draft.ts';
-import { replay } from './history.ts';
 import { appendToLog, type LogEvent } from './log.ts';
 import type { Pack } from './pack.ts';
 import { applyToRefs, NO_REFS, type Refs } from './refs.ts';
@@ -91,7 +90,7 @@ export class Transaction {
     const entries = events.map((event, index) => ({ generation: before.generation + index + 1, time, ...event }));
     const refs = entries.reduce(applyToRefs, before);
     if (events.some(({ event }) => event === 'rollback' || event === 'prune')) {
-      refs.previous = replay([...this.store.log(before), ...entries]).stack[1]?.build;
+      refs.previous = this.store.buildDownTheStack(1, before, entries);
     }
     refs.logBytes = appendToLog(this.store.paths.log, before.logBytes, entries);
     if (before.logBytes === 0) syncFolder(this.store.paths.folder);

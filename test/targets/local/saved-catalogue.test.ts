@@ -40,12 +40,12 @@ test.each([
 test('it follows the patches made since', async () => {
   const { store, slots, ask } = await searchedOnce();
   const { '0.md': _first, '8.md': _last, ...middle } = FILES;
-  let build;
+  const builds = [];
   for (const files of [middle, { ...middle, '4.md': 'card card', '9.md': '# A\n\ncard\n\n# B\n\ncard' }]) {
-    build = await store.build(files, { ...STANDINGS, '2.md': { supersedes: ['5.md'] } });
-    expect((await slots.materialise(build, { keep: [] })).how).toBe('patched');
+    builds.push(await store.build(files, { ...STANDINGS, '2.md': { supersedes: ['5.md'] } }));
+    expect((await slots.materialise(builds.at(-1), { keep: [] })).how).toBe('patched');
   }
-  expect(await ask(build)).toBe('saved');
+  expect(await ask(builds.at(-1))).toBe('saved');
 });
 
 test('a damaged one is made again', async () => {
