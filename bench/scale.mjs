@@ -8,7 +8,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { openProject } from '../dist/lorepack.js';
 import { writeCorpus } from './corpus.mjs';
-import { filesIn, LORE, lore, measured, nodeStart, printMachine, report, scratch, timed } from './harness.mjs';
+import { filesIn, LORE, lore, measured, printMachine, report, scratch, timed } from './harness.mjs';
 
 const SHAPES = {
   base: { files: 2500, kilobytes: 40 },
@@ -17,6 +17,9 @@ const SHAPES = {
   'one-folder': { files: 20_000, kilobytes: 1, folders: 1 },
   history: { files: 250, kilobytes: 40, builds: 1000 },
 };
+
+/** How far a time may exceed what it should be, since runs vary by up to a third. */
+const LEEWAY = 1.5;
 
 async function saveToServed(root, edit) {
   const dev = spawn(process.execPath, [LORE, 'dev'], { cwd: root, stdio: 'ignore' });
@@ -38,47 +41,72 @@ async function saveToServed(root, edit) {
   };
   try {
     await saveAndWait('warm');
-    return await timed(7, (run) => saveAndWait(`watched${run}`));
+    return await timed(11, (run) => saveAndWait(`watched${run}`));
   } finally {
     dev.kill('SIGINT');
     await once(dev, 'exit');
   }
 }
 
-async function measure(name, { builds = 0, ...shape }, start) {
-  const root = scratch();
-  writeCorpus(root, shape);
-  const edited = filesIn(root)[7];
-  const edit = (word) => fs.appendFileSync(edited, `\nA line about ${word}.\n`);
-  const starts = { floor: start, of: 'Node start' };
-  console.log(`\n${name}: ${shape.files} files of ${shape.kilobytes} KB${builds ? `, ${builds} builds` : ''}`);
-
-  lore(root, 'init');
-  const first = measured(root, 'build');
-  report('first build', first.ms, 'ms', { floor: (shape.files * shape.kilobytes) / 1000, of: 'megabytes' });
-  report('peak memory', first.peakMB, 'MB', { floor: 1000, of: '1 GB', limit: 1 });
+async function addHistory(root, edit, builds) {
   const project = openProject(root);
   for (let build = 0; build < builds; build++) {
     edit(`edition${build}`);
     await project.build();
   }
   project.close();
+}
 
+/** The times, in milliseconds, and the peak memory of one shape. Each shape edits a file of the same size. */
+async function measure({ builds = 0, ...shape }) {
+  const root = scratch();
+  writeCorpus(root, shape);
+  writeCorpus(join(root, 'edited'), { files: 1, kilobytes: SHAPES.base.kilobytes });
+  const [edited] = filesIn(join(root, 'edited'));
+  const edit = (word) => fs.appendFileSync(edited, `\nA line about ${word}.\n`);
   const rebuild = (run) => {
     edit(`revision${run}`);
     lore(root, 'build');
   };
-  report('one-line rebuild, hashing all', await timed(5, rebuild), 'ms', starts);
-  report('search', await timed(5, () => lore(root, 'search', 'revision4')), 'ms', starts);
-  report('diff', await timed(5, () => lore(root, 'diff')), 'ms', starts);
-  report('save to served', await saveToServed(root, edit), 'ms', starts);
-  report('rollback', await timed(5, () => lore(root, 'rollback')), 'ms', starts);
+
+  lore(root, 'init');
+  const first = measured(root, 'build');
+  await addHistory(root, edit, builds);
+  const figures = {
+    first,
+    rebuild: await timed(7, rebuild),
+    unchanged: await timed(5, () => lore(root, 'build'), 0.95),
+    search: await timed(7, () => lore(root, 'search', 'revision6')),
+    flat: {
+      diff: await timed(11, () => lore(root, 'diff')),
+      'save to served': await saveToServed(root, edit),
+      rollback: await timed(11, () => lore(root, 'rollback')),
+    },
+  };
   fs.rmSync(root, { recursive: true });
+  return figures;
 }
 
+const workOf = ({ files, kilobytes }) => files * kilobytes;
+
 printMachine();
-const start = await nodeStart();
-report('floor: Node start', start, 'ms');
-for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SHAPES)) {
-  await measure(name, SHAPES[name], start);
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SHAPES);
+let base;
+for (const name of new Set(['base', ...names])) {
+  const shape = SHAPES[name];
+  console.log(
+    `\n${name}: ${shape.files} files of ${shape.kilobytes} KB${shape.builds ? `, ${shape.builds} builds` : ''}`,
+  );
+  const figures = await measure(shape);
+  base ??= figures;
+  const times = workOf(shape) / workOf(SHAPES.base);
+  const inProportion = times > 1 ? { floor: times * base.first.ms, of: 'base, for each byte', limit: LEEWAY } : {};
+  report('first build', figures.first.ms, 'ms', inProportion);
+  report('peak memory', figures.first.peakMB, 'MB', { floor: 1000, of: '1 GB', limit: 1 });
+  report('build that only hashes, worst', figures.unchanged, 'ms', { floor: 4000, of: '4 s', limit: 1 });
+  report('one-line rebuild', figures.rebuild, 'ms', { floor: base.rebuild, of: 'base' });
+  report('search', figures.search, 'ms', { floor: base.search, of: 'base' });
+  for (const [what, ms] of Object.entries(figures.flat)) {
+    report(what, ms, 'ms', { floor: base.flat[what], of: 'base', limit: LEEWAY });
+  }
 }
