@@ -5,7 +5,7 @@ const OFFICE_LIBRARIES = ['dingbat-to-unicode', 'markdown-it', 'saxes', 'yauzl']
 export const DOCUMENT_FORMATS: Format[] = [
   {
     name: 'html',
-    revision: 2,
+    revision: 3,
     libraries: [...DECODERS, 'markdown-it', 'parse5'],
     mediaType: 'text/html',
     extensions: ['html', 'htm', 'xhtml'],
@@ -25,7 +25,7 @@ export const DOCUMENT_FORMATS: Format[] = [
   },
   {
     name: 'docx',
-    revision: 1,
+    revision: 2,
     libraries: [...OFFICE_LIBRARIES],
     mediaType: 'application/vnd.openxmlformats-officedocument.wordprocessingml.document',
     extensions: ['docx', 'docm', 'dotx'],
@@ -35,7 +35,7 @@ export const DOCUMENT_FORMATS: Format[] = [
   },
   {
     name: 'pptx',
-    revision: 1,
+    revision: 2,
     libraries: [...OFFICE_LIBRARIES],
     mediaType: 'application/vnd.openxmlformats-officedocument.presentationml.presentation',
     extensions: ['pptx', 'pptm', 'ppsx', 'potx'],
@@ -45,7 +45,7 @@ export const DOCUMENT_FORMATS: Format[] = [
   },
   {
     name: 'notebook',
-    revision: 2,
+    revision: 3,
     libraries: [...DECODERS, 'markdown-it', 'parse5'],
     mediaType: 'application/x-ipynb+json',
     extensions: ['ipynb'],

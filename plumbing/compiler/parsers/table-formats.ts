@@ -22,7 +22,7 @@ const tsv: Format = {
 
 const xlsx: Format = {
   name: 'xlsx',
-  revision: 3,
+  revision: 4,
   libraries: ['saxes', 'yauzl'],
   mediaType: 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet',
   extensions: ['xlsx', 'xlsm', 'xltx', 'xltm'],

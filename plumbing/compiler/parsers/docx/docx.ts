@@ -4,7 +4,7 @@ import { normaliseText } from '../normalise-text.ts';
 import { readLinked } from '../office/graphics.ts';
 import { type Omission, warningsOf } from '../office/omissions.ts';
 import { OfficePackage } from '../office/package.ts';
-import { relatedParts, relatedTree, titleProperty } from '../office/parts.ts';
+import { relatedParts, relatedTree, saysMoreThanPage, titleProperty } from '../office/parts.ts';
 import { child } from '../office/xml.ts';
 import { type Parser, type Passage, UnreadableFile } from '../parser.ts';
 import { Notes } from './notes.ts';
@@ -19,7 +19,7 @@ async function pageMargins(office: OfficePackage, main: string, context: Omit<St
     for (const part of (await relatedParts(office, main, kind)).sort()) {
       const story = new Story({ ...context, linked: await readLinked(office, part) });
       const text = story.markdown(await office.tree(part)).replace(/\[image\]|^#+ |^[| -]+$/gm, '');
-      if (/[^\s\d|\\./–—-]/.test(text.replace(/\b(?:page|of)\b/gi, ''))) {
+      if (saysMoreThanPage(text)) {
         lines.add(`Page ${kind}: ${text.replace(/\s+/g, ' ').trim()}`);
       }
     }

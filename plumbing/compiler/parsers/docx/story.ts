@@ -5,6 +5,7 @@ import { integer } from '../conversion/numerals.ts';
 import { linkedGraphic, paragraphsText } from '../office/graphics.ts';
 import { chosenContent } from '../office/parts.ts';
 import { attributeOf, child, descendants, type XmlElement } from '../office/xml.ts';
+import { unstyledCode } from './listings.ts';
 import type { Numbering } from './numbering.ts';
 import { type ParagraphContent, type RunContext, RunReader } from './runs.ts';
 import { settingOf } from './styles.ts';
@@ -52,7 +53,9 @@ export class Story {
   #write(container: XmlElement, writer: BlockWriter, inCell: boolean): void {
     const { styles, omissions } = this.#context;
     const blocks = unwrapped(container);
-    const roleOf = (block: XmlElement | undefined) => styles.roleOf(child(block, 'pPr')).kind;
+    const unstyled = inCell ? undefined : unstyledCode(blocks, styles);
+    const isCode = (block: XmlElement | undefined) =>
+      block !== undefined && (unstyled?.has(block) || styles.roleOf(child(block, 'pPr')).kind === 'code');
     let joined: XmlElement[] = [];
     let code: string[] = [];
     for (const [index, block] of blocks.entries()) {
@@ -70,13 +73,13 @@ export class Story {
       }
       const whole = { ...block, children: joined.concat(block.children) };
       joined = [];
-      if (roleOf(block) !== 'code' || inCell) {
+      if (inCell || !isCode(block)) {
         this.#paragraph(whole, writer, inCell);
         continue;
       }
       const { plain, drawings } = this.#runs.read(whole);
       code.push(plain);
-      if (roleOf(following) === 'code' && drawings.length === 0) continue;
+      if (isCode(following) && drawings.length === 0) continue;
       writer.add(codeBlock(code.join('\n')));
       code = [];
       for (const drawing of drawings) this.#drawing(drawing, writer, inCell);

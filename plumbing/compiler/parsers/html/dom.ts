@@ -6,9 +6,9 @@ export type ChildNode = DefaultTreeAdapterTypes.ChildNode;
 
 const MAX_HTML_DEPTH = 512;
 
-/** Parses as a browser with scripts turned off does, and returns the `html` element. */
-export function parseDom(html: string): Element {
-  let depth = 0;
+/** Parses as a browser with scripts turned off does, and returns the `html` element. `above` counts levels around it. */
+export function parseDom(html: string, above = 0): Element {
+  let depth = above;
   const treeAdapter: typeof defaultTreeAdapter = {
     ...defaultTreeAdapter,
     onItemPush() {
@@ -22,16 +22,22 @@ export function parseDom(html: string): Element {
   };
   const root = parse(html, { treeAdapter, scriptingEnabled: false }).childNodes.find(isElement);
   if (!root) throw new Error('An HTML document always has a root element.');
-  showComponents(root);
+  showEmbedded(root, above + 1);
   return root;
 }
 
-/** A page saved whole keeps its components in templates that a browser shows. */
-function showComponents(element: Element): void {
+/** A browser shows what a saved page keeps in its components' templates, and what a frame has in its `srcdoc`. */
+function showEmbedded(element: Element, depth: number): void {
+  const framed = element.tagName === 'iframe' ? attribute(element, 'srcdoc') : undefined;
+  if (framed !== undefined) {
+    const body = childElements(parseDom(framed, depth)).filter(({ tagName }) => tagName !== 'head');
+    Object.assign(element, { tagName: 'article', childNodes: body });
+    return;
+  }
   if (isTemplate(element) && (attribute(element, 'shadowrootmode') ?? attribute(element, 'shadowroot'))) {
     Object.assign(element, { tagName: 'div', childNodes: element.content.childNodes });
   }
-  for (const inner of childElements(element)) showComponents(inner);
+  for (const inner of childElements(element)) showEmbedded(inner, depth + 1);
 }
 
 const isTemplate = (element: Element): element is DefaultTreeAdapterTypes.Template => 'content' in element;

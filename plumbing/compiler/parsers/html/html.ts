@@ -12,6 +12,9 @@ const DECLARATION_BYTES = 16 * 1024;
 /** XHTML may close these in their start tag. Read as HTML, they would swallow the rest of the page. */
 const SELF_CLOSED = /<(script|style|title|iframe|textarea)(\s[^<>]*)?\/>(?!\s*<\/\1)/gi;
 
+const withoutSelfClosed = (html: string): string =>
+  html.replace(SELF_CLOSED, (tag) => (/^<iframe\s.*\bsrcdoc\b/is.test(tag) ? `${tag}</iframe>` : ''));
+
 function declaredEncoding(bytes: Uint8Array): string | undefined {
   const found = DECLARATION.exec(Buffer.from(bytes.subarray(0, DECLARATION_BYTES)).toString('latin1'));
   return found?.[1] ?? found?.[2];
@@ -28,7 +31,7 @@ function parseForgivingly(html: string): Element {
 
 /** Converts a page or a fragment to Markdown. */
 export function convertHtml(html: string): { markdown: string; title: string | undefined } {
-  const root = parseForgivingly(html.replace(SELF_CLOSED, ''));
+  const root = parseForgivingly(withoutSelfClosed(html));
   const title = find(root, (element) => element.tagName === 'title' && element.namespaceURI === root.namespaceURI);
   removeBoilerplate(root);
   return { markdown: joinBlocks(blocksOf(root.childNodes)), title: declaredTitle(textOf(title)) };

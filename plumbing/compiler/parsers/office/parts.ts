@@ -19,3 +19,7 @@ export const titleProperty = async (office: OfficePackage): Promise<string | und
 /** Newer content is stored twice, as a choice and a fallback. Only one may be read. */
 export const chosenContent = (alternate: XmlElement): XmlElement[] =>
   (child(alternate, 'Choice') ?? child(alternate, 'Fallback'))?.children ?? [];
+
+/** Whether a page's header or footer holds more than the page's number. */
+export const saysMoreThanPage = (text: string): boolean =>
+  /[^\s\d|\\./–—-]/.test(text.replace(/\b(?:page|of)\b/gi, ''));

@@ -6,6 +6,7 @@ import type { Linked } from '../office/graphics.ts';
 import { chosenContent } from '../office/parts.ts';
 import { withSymbols } from '../office/symbols.ts';
 import { attributeOf, child, childrenNamed, descendants, type XmlElement } from '../office/xml.ts';
+import { type BodyLine, listingsAmong } from './listings.ts';
 
 const BULLETS = ['buNone', 'buAutoNum', 'buChar', 'buBlip'];
 
@@ -51,18 +52,33 @@ export const inlineBody = (body: XmlElement | undefined, linked: Linked): string
     .map((line) => runsOf(line, linked))
     .join('\n');
 
-/** Writes a text body as paragraphs and lists. `inherited` holds the list styles of its layout and master. */
+function lineOf(element: XmlElement, styles: (XmlElement | undefined)[]): BodyLine {
+  const own = child(element, 'pPr');
+  const level = Math.min(Math.max(integer(attributeOf(own, 'lvl')) ?? 0, 0), 8);
+  const formats = [own, ...styles.map((style) => child(style, `lvl${level + 1}pPr`))];
+  return {
+    element,
+    level,
+    bullet: formats.flatMap((format) => format?.children ?? []).find(({ name }) => BULLETS.includes(name)),
+    font: formats.map((format) => attributeOf(child(format, 'defRPr', 'latin'), 'typeface')).find(Boolean),
+  };
+}
+
+/** Writes a text body as paragraphs, lists and code. `inherited` holds the list styles of its layout and master. */
 export function writeBody(body: XmlElement, inherited: XmlElement[], linked: Linked, writer: BlockWriter): void {
   const styles = [child(body, 'lstStyle'), ...inherited];
+  const lines = childrenNamed(body, 'p').map((element) => lineOf(element, styles));
+  const listings = listingsAmong(lines);
   const counters: ({ scheme: string; value: number } | undefined)[] = [];
-  for (const line of childrenNamed(body, 'p')) {
-    const inline = runsOf(line, linked);
+  for (const line of lines) {
+    const { element, level, bullet } = line;
+    const listing = listings.get(line);
+    if (listing !== undefined) {
+      writer.add(listing);
+      continue;
+    }
+    const inline = runsOf(element, linked);
     if (inline.trim() === '') continue;
-    const own = child(line, 'pPr');
-    const level = Math.min(Math.max(integer(attributeOf(own, 'lvl')) ?? 0, 0), 8);
-    const bullet = [own, ...styles.map((style) => child(style, `lvl${level + 1}pPr`))]
-      .flatMap((format) => format?.children ?? [])
-      .find(({ name }) => BULLETS.includes(name));
     const previous = counters[level];
     counters.length = level;
     if (bullet?.name === 'buAutoNum') {

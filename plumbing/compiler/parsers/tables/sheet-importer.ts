@@ -18,7 +18,7 @@ export interface Sheet {
   name?: string;
   hidden?: boolean;
   declared?: DeclaredTable[];
-  /** Text that lies over the grid: comments and text boxes. */
+  /** Text besides the cells, such as comments and text boxes. */
   remarks?: SheetText[];
 }
 

@@ -40,6 +40,13 @@ test.each([
     '<p>A</p><x-y><template shadowrootmode=open>B</template></x-y><template>C</template>',
     'A\n\nB',
   ],
+  [
+    'what a frame shows',
+    'A<iframe srcdoc="<h2>B</h2><script>go()</script>C &amp;amp; D">No frames</iframe>',
+    'A\n\n## B\n\nC & D',
+  ],
+  ['a frame in a frame', `<iframe srcdoc="A<iframe srcdoc='B'></iframe>"></iframe>`, 'A\n\nB'],
+  ['a self-closed frame in XHTML', '<iframe srcdoc="&lt;p&gt;A&lt;/p&gt;"/><p>B</p>', 'A\n\nB'],
   ['syntax as text', '<p># 1 &lt;b&gt; *x*</p>', '\\# 1 \\<b> \\*x\\*'],
 ])('keeps %s', async (_, html, markdown) => {
   expect(await textOfDocument('a.html', html)).toBe(markdown);
@@ -51,6 +58,11 @@ test('follows the declared encoding', async () => {
   expect([text, artifact.title, artifact.warnings]).toEqual(['창고\n\n', '똠', []]);
 });
 
+test("a frame's title is not the page's", async () => {
+  const { text, artifact } = await readDocument('a.html', '<iframe srcdoc="<title>Advert</title>A"></iframe>');
+  expect([text, artifact.title]).toEqual(['A\n\n', undefined]);
+});
+
 test('an old page that never closes its inline tags is read', async () => {
   const text = await textOfDocument('a.html', '<font size=2>line<br>'.repeat(2000));
   expect(text?.match(/line/g)).toHaveLength(2000);
@@ -58,6 +70,12 @@ test('an old page that never closes its inline tags is read', async () => {
 
 test.each([
   ['endless nesting', '<div>'.repeat(100_000), 'broken', /nests deeper/],
+  [
+    'nesting that goes on in a frame',
+    `${'<div>'.repeat(300)}<iframe srcdoc="${'<div>'.repeat(300)}">`,
+    'broken',
+    /nests deeper/,
+  ],
   ['a vast table', `<table>${`<tr>${'<th colspan=1000>a'.repeat(50)}`.repeat(50)}`, 'broken', /limit of \d+ cells/],
   ['a page that only scripts fill', '<div id="app"></div><script>go()</script>', 'no-text', /no text/],
 ])('refuses %s', async (_, html, skipped, reason) => {

@@ -87,6 +87,19 @@ describe('DOCX', () => {
     expect(await textOf(line(`<w:r>${twice}${pasted}</w:r>`))).toBe('Boxed\n\nPasted');
   });
 
+  test('code without a style keeps its indentation, and indented prose stays prose', async () => {
+    const fixed = (text) => line(run(text, '<w:rFonts w:ascii="Courier New"/>'));
+    const body =
+      line('As follows:') +
+      line('    First.') +
+      fixed('if a:') +
+      fixed('') +
+      fixed('    b *= 2') +
+      line('End') +
+      fixed('x');
+    expect(await textOf(body)).toBe('As follows:\n\nFirst.\n\n```\nif a:\n\n    b *= 2\n```\n\nEnd\n\nx');
+  });
+
   test('text that looks like Markdown makes no structure', async () => {
     expect((await read(line('# of pots') + line('```') + styled('Real', 'Heading1'))).headings).toEqual(['1 Real']);
   });
@@ -101,6 +114,30 @@ test('PPTX slides are cited in the order shown, with grouped shapes read', async
     [1, '# Plan\n\nBody'],
     [2, '# Slide 2\n\nGrouped'],
   ]);
+});
+
+describe('indentation on a slide', () => {
+  const FIXED = '<a:latin typeface="Consolas"/>';
+  const BULLET = '<a:pPr><a:buChar char="•"/></a:pPr>';
+  const typed = (text, font = '') => `<a:r><a:rPr>${font}</a:rPr><a:t>${text}</a:t></a:r>`;
+  const fixed = (text) => typed(text, FIXED);
+
+  test.each([
+    [
+      'code in a fixed-width font',
+      [typed('Run:'), fixed('a = 1'), '', fixed('\tb_c *= 2'), typed('Done')],
+      'Run:\n\n```\na = 1\n\n\tb_c *= 2\n```\n\nDone',
+    ],
+    ['code in any font', [typed('def f():'), typed('    return 1')], '```\ndef f():\n    return 1\n```'],
+    ['code in one paragraph', [`${fixed('a')}<a:br/>${fixed('  b')}`], '```\na\n  b\n```'],
+    ['code under bullets', [BULLET + fixed('a'), BULLET + fixed('  b')], '```\na\n  b\n```'],
+    ['code indented by levels', [fixed('a'), `<a:pPr lvl="1"/>${fixed('b')}`], '```\na\n    b\n```'],
+    ['prose with a stray space', [typed('One'), typed(' Two')], 'One\n\nTwo'],
+    ['a list with a stray space', [BULLET + typed('Plan:'), BULLET + typed(' Two')], '- Plan:\n- Two'],
+  ])('%s', async (_, lines, markdown) => {
+    const shape = `<p:sp><p:txBody>${lines.map((each) => `<a:p>${each}</a:p>`).join('')}</p:txBody></p:sp>`;
+    expect(await textOfDocument('a.pptx', await pptxOf([shape]))).toBe(`# Slide 1\n\n${markdown}`);
+  });
 });
 
 describe('bad packages are refused with their cause', () => {

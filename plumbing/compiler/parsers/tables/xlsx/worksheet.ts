@@ -12,6 +12,7 @@ import { SheetGrid, type StoredCell } from './sheet-grid.ts';
 import { cellText, RichText } from './strings.ts';
 
 const MAX_MERGES = 1_000_000;
+const MARGIN = /^(?:odd|even|first)(?:Header|Footer)$/;
 
 const PLAIN_ROW = /\s*<row r="(\d+)"(?: [\w:]+="[\w:. ]*")*>/y;
 const PLAIN_CONTENT = `(?:<f>(${PLAIN_TEXT})</f>)?<v>(${PLAIN_TEXT})</v>|<is><t(?: xml:space="preserve")?>(${PLAIN_TEXT})</t></is>`;
@@ -27,6 +28,8 @@ export class WorksheetReader implements XmlHandler {
   readonly uncalculated = { first: '', count: 0 };
   /** The cells that link elsewhere, each with the ID of its relationship. */
   readonly links: { area: Area; id: string }[] = [];
+  /** Printed headers and footers, with their codes. */
+  readonly margins: { kind: 'header' | 'footer'; text: string }[] = [];
   readonly shortcut: Shortcut = { element: 'row', take: (xml) => this.#takePlainRow(xml) };
   readonly #name: string;
   readonly #strings: string[];
@@ -42,6 +45,7 @@ export class WorksheetReader implements XmlHandler {
   #value = '';
   #formula = '';
   #inData = false;
+  #margin: { text: string } | undefined;
 
   constructor(name: string, strings: string[], formats: (NumberFormat | undefined)[]) {
     this.#name = name;
@@ -66,12 +70,16 @@ export class WorksheetReader implements XmlHandler {
     } else if (name === 'mergeCell') {
       const area = areaOfRange(attributes.ref ?? '');
       if (area && this.grid.merges.push(area) > MAX_MERGES) throw pastLimit(MAX_MERGES, 'merged cells on a sheet');
+    } else if (MARGIN.test(name)) {
+      this.margins.push({ kind: name.endsWith('Header') ? 'header' : 'footer', text: '' });
+      this.#margin = this.margins.at(-1);
     }
   }
 
   text(text: string): void {
     if (this.#field === 'v') this.#value += text;
     else if (this.#field === 'f') this.#formula += text;
+    else if (this.#margin) this.#margin.text += text;
     else this.#inline.text(text);
   }
 
@@ -79,6 +87,7 @@ export class WorksheetReader implements XmlHandler {
     if (name === 'c' && this.#cell) this.#closeCell(this.#cell.t, this.#cell.s, this.#inline.take());
     else if (name === this.#field) this.#field = undefined;
     else if (this.#cell) this.#inline.close(name);
+    else if (this.#margin) this.#margin = undefined;
     else if (name === 'row') this.#closeRow();
     else if (name === 'sheetData') this.#inData = false;
     else if (name === 'mergeCells') this.grid.merges.sort((a, b) => a.top - b.top || a.left - b.left);

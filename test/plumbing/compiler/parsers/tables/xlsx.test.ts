@@ -215,3 +215,45 @@ test('a link keeps its target, and a number among words reads as it is shown', a
   expect(text.match(/^Link .*/gm)).toEqual(['Link in A2 (Spec): https://example.com/spec']);
   expect(rows[0]).toEqual(['Spec', '0.3']);
 });
+
+const relationships = (targets) =>
+  `<Relationships>${targets.map(([type, path]) => `<Relationship Id="${path}" Type="relationships/${type}" Target="${path}"/>`).join('')}</Relationships>`;
+const typed = (text) => `<a:p><a:r><a:t>${text}</a:t></a:r></a:p>`;
+
+test('printed headers and footers are read once, without their codes and page numbers', async () => {
+  const margins = `<headerFooter><oddHeader>&amp;L&amp;"Arial,Bold"&amp;12R&amp;&amp;D&amp;R&amp;KFF0000Confidential</oddHeader>
+    <oddFooter>&amp;CPage &amp;P of &amp;N</oddFooter><evenFooter>&amp;CDraft &amp;B2</evenFooter><firstFooter>Draft 2</firstFooter></headerFooter>`;
+  const { text } = await read({ Notes: sheetXml([['Cell']]).replace('</worksheet>', `${margins}$&`) });
+  expect(text).toBe('# Notes\n\nCell\n\nPage header: R&D Confidential\nPage footer: Draft 2\n\n');
+});
+
+test.each(['worksheet', 'chartsheet'])(
+  'charts, pictures and SmartArt on a %s are read, and an embedded file is named',
+  async (type) => {
+    const parts = workbookParts({ Plots: [] });
+    const anchor = (drawn) => `<xdr:twoCellAnchor>${drawn}</xdr:twoCellAnchor>`;
+    const drawn = [
+      `<mc:AlternateContent><mc:Choice><c:chart r:id="chart.xml"/></mc:Choice><mc:Fallback><xdr:txBody>${typed('Not in your Excel')}</xdr:txBody></mc:Fallback></mc:AlternateContent>`,
+      '<xdr:pic><xdr:cNvPr descr="The depot"/></xdr:pic>',
+      '<dgm:relIds r:dm="art.xml"/>',
+    ];
+    const book = await zipOf({
+      ...parts,
+      'xl/_rels/workbook.xml.rels': relationships([[type, 'sheet1.xml']]),
+      'xl/_rels/sheet1.xml.rels': relationships([
+        ['drawing', 'drawing.xml'],
+        ['oleObject', 'object.bin'],
+      ]),
+      'xl/drawing.xml': `<xdr:wsDr>${drawn.map(anchor).join('')}</xdr:wsDr>`,
+      'xl/_rels/drawing.xml.rels': relationships([
+        ['chart', 'chart.xml'],
+        ['diagramData', 'art.xml'],
+      ]),
+      'xl/chart.xml': `<c:chart><c:title>${typed('Sales by month')}</c:title><c:valAx><c:title><c:v>Euros</c:v></c:title></c:valAx></c:chart>`,
+      'xl/art.xml': `<dgm:dataModel><dgm:t>${typed('Board')}</dgm:t></dgm:dataModel>`,
+    });
+    const { text, warnings } = await readTables('book.xlsx', book);
+    expect(text).toBe('# Plots\n\nChart: Sales by month; Euros\n\nImage: The depot\n\nBoard\n\n');
+    expect(warnings).toEqual([expect.stringContaining('object-not-read')]);
+  },
+);
