@@ -46,9 +46,11 @@ export async function openGate(repository: Repository, policy: TestPolicy, task:
     // Its warning was given when it was built.
     if (policy === 'warn' && repository.store.refs().active === candidate.id) return undefined;
     const { runContextTests } = await import('../../runtime/expectations/run.ts');
-    const { idlePaths } = await import('./idle-paths.ts');
-    for (const idle of await idlePaths(repository.objects, candidate, suite.tests)) task.note?.(`Warning: ${idle}`);
-    const report = await runContextTests(await repository.runtime(candidate, 'clean'), suite, task.signal);
+    const { idleChecks } = await import('./idle-checks.ts');
+    const runtime = await repository.runtime(candidate, 'clean');
+    for (const idle of await idleChecks(repository.objects, candidate, runtime, suite.tests))
+      task.note?.(`Warning: ${idle}`);
+    const report = await runContextTests(runtime, suite, task.signal);
     if (report.failed === 0) return report;
     if (policy === 'require') throw testsFailed(repository, candidate, report);
     task.note?.(`Warning: ${describeFailures(candidate, report)}`);

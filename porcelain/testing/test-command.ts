@@ -2,7 +2,7 @@ import { EXIT } from '../../objects/errors.ts';
 import { shortBuildId } from '../../objects/link.ts';
 import { BUILD_FLAG, defineCommand } from '../../plumbing/command/command.ts';
 import type { Style } from '../../plumbing/command/context.ts';
-import { idlePaths } from '../../plumbing/context-tests/idle-paths.ts';
+import { idleChecks } from '../../plumbing/context-tests/idle-checks.ts';
 import type { TestResult } from '../../runtime/contracts/tests.ts';
 import { explainFailure, renderJUnit } from '../../runtime/expectations/report.ts';
 import { runContextTests } from '../../runtime/expectations/run.ts';
@@ -27,7 +27,7 @@ export default defineCommand({
   async run(input, context) {
     const tests = await chooseTests(context, input.text('file'), input.arguments);
     const { link, runtime } = await openBuild(context, input.text('build'));
-    const warnings = await idlePaths(context.repository().objects, link, tests);
+    const warnings = await idleChecks(context.repository().objects, link, runtime, tests);
     for (const warning of warnings) context.note(`Warning: ${warning}`);
     const report = await runContextTests(runtime, { tests }, context.signal);
     const junit = input.text('junit');

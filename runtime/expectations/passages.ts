@@ -28,11 +28,11 @@ export const listOf = <Item>(value: Item | Item[] | undefined): Item[] =>
   value === undefined ? [] : Array.isArray(value) ? value : [value];
 
 const comparable = (text: string): string => text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim();
-const holds = (text: string, part: string): boolean => comparable(text).includes(comparable(part));
+export const holds = (text: string, part: string): boolean => comparable(text).includes(comparable(part));
 
 const soughtText = (part: string): Sought => ({ name: `the text "${part}"`, matches: ({ text }) => holds(text, part) });
 
-function isCitedAs({ heading, line, page, slide, sheet }: ExpectedPassage, locator: Locator): boolean {
+export function isCitedAs({ heading, line, page, slide, sheet }: ExpectedPassage, locator: Locator): boolean {
   const { headingPath = [], lineStart = 0, lineEnd = lineStart } = locator;
   return (
     (heading === undefined || headingPath.some((title) => comparable(title) === comparable(heading))) &&

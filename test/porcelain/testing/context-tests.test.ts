@@ -112,7 +112,7 @@ test.each([
 test('a path by which a test cannot fail is named', () => {
   const suite = `tests:
   - { name: a, search: refund, forbid: { sources: [olld.md, old.md, 'archive/*', archive] } }
-  - { name: b, search: refund, filters: { paths: [archiv] }, forbid: { text: ninety } }
+  - { name: b, search: refund, filters: { paths: [archiv] }, forbid: { text: nothing } }
 `;
   const { run, json } = projectWith({ ...refunds('five'), 'archive/old.md': 'Nothing.', 'lore.test.yaml': suite });
   expect(run(['build'])).toMatchObject({ status: 0, stderr: expect.stringContaining('"a" forbids olld.md') });
@@ -120,6 +120,35 @@ test('a path by which a test cannot fail is named', () => {
     expect.stringContaining('"a" forbids olld.md, which matches no file'),
     expect.stringContaining('"b" looks in archiv, which matches no file'),
   ]);
+});
+
+test('a forbidden heading, place or text that the build lacks is named, and fails nothing', () => {
+  const sources = (...passages) => `{ sources: [${passages.map((each) => `{ path: old.md, ${each} }`)}] }`;
+  const suite = `tests:
+  - { name: a, search: refund, forbid: ${sources('heading: Feees', 'page: 2', 'text: ninty days', 'heading: Hours, text: ninety')} }
+  - { name: b, search: refund, forbid: { text: [ninty days, five hours] } }
+  - { name: c, search: refund, forbid: ${sources('heading: fees', 'line: 3', 'heading: Fees, text: Ninety days')} }
+  - { name: d, search: refund, forbid: { text: ['"late"  fee, of $9', Ottoline, '$$', the] } }
+`;
+  const old = '# Fees\n\nThe "late" fee, of $9, is due in ninety days.\n\n# Hours\n\nNone.\n';
+  const files = {
+    ...refunds('five'),
+    'old.md': old,
+    'staff.csv': 'name,age\nAda,1\nBo,2\nCy,3\nOttoline,4\n',
+    'lore.test.yaml': suite,
+  };
+  const { run, json } = projectWith(files);
+  expect(run(['build'])).toMatchObject({ status: 0, stderr: expect.stringContaining('(heading "Feees")') });
+  expect(json('test').warnings).toEqual(
+    [
+      '"a" forbids old.md (heading "Feees"), which matches no passage',
+      '"a" forbids old.md (page 2), which matches no passage',
+      '"a" forbids the text "ninty days" in old.md, which a search does not find there',
+      '"a" forbids the text "ninety" in old.md (heading "Hours"), which a search does not find there',
+      '"b" forbids the text "ninty days", which a search does not find',
+      '"b" forbids the text "five hours", which a search does not find',
+    ].map((part) => `The test ${part} in the build. Check its spelling.`),
+  );
 });
 
 test('tests under a near name, or with a number for a text, are refused with the reason', async () => {
