@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import { newerFormat } from '../../objects/errors.ts';
 import { compareText } from '../../objects/names.ts';
 import { parseJson } from '../json-text.ts';
+import { refuseNewer } from '../newer-format.ts';
 import { type Article, confidenceOf, slugOf } from './article.ts';
 import { aliasesOfTitle } from './names.ts';
 
@@ -28,8 +28,9 @@ const conceptOf = (article: Article) => ({
 
 /** `updatedAt` moves only when a concept does, so that a run which changes nothing rewrites nothing. */
 export function renderConcepts(articles: Article[], presentText = ''): string {
-  const present = presentSchema.safeParse(parseJson(presentText)).data;
-  if (present && present.version > HEADER.version) throw newerFormat(CONCEPTS_FILE, present.version, HEADER.version);
+  const value = parseJson(presentText);
+  refuseNewer(CONCEPTS_FILE, value, 'version', HEADER.version, HEADER.format);
+  const present = presentSchema.safeParse(value).data;
   const concepts = articles.toSorted((a, b) => compareText(a.file, b.file)).map(conceptOf);
   const isSame = JSON.stringify(present?.concepts) === JSON.stringify(concepts);
   const updatedAt = (isSame && present?.updatedAt) || new Date().toISOString();

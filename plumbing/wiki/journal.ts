@@ -2,10 +2,11 @@ import { hash } from 'node:crypto';
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as z from 'zod/mini';
-import { LoreError, newerFormat } from '../../objects/errors.ts';
+import { LoreError } from '../../objects/errors.ts';
 import { isEntryName } from '../../objects/names.ts';
 import { ifPresent, makeFolderDurably, replaceDurably, syncFolder } from '../../objects/store/disk.ts';
 import { parseJson } from '../json-text.ts';
+import { refuseNewer } from '../newer-format.ts';
 import type { WikiFolder } from './settings.ts';
 
 const FORMAT = 1;
@@ -72,8 +73,9 @@ export function commit(folder: WikiFolder, changes: FileChange[]): void {
 export function recover(folder: WikiFolder): boolean {
   const text = ifPresent(() => fs.readFileSync(folder.journal, 'utf8'));
   if (text === undefined) return false;
-  const journal = journalSchema.safeParse(parseJson(text)).data;
-  if (journal && journal.format > FORMAT) throw newerFormat(folder.journal, journal.format, FORMAT);
+  const value = parseJson(text);
+  refuseNewer(folder.journal, value, 'format', FORMAT);
+  const journal = journalSchema.safeParse(value).data;
   for (const change of journal?.folder === folder.path ? journal.changes : []) {
     const present = digestOnDisk(folder, change.file);
     if (present === change.before) write(folder, change);

@@ -1,7 +1,8 @@
 import * as z from 'zod/mini';
-import { LoreError, newerFormat } from '../../objects/errors.ts';
+import { LoreError } from '../../objects/errors.ts';
 import { compareText } from '../../objects/names.ts';
 import { parseJson } from '../json-text.ts';
+import { refuseNewer } from '../newer-format.ts';
 import type { Article } from './article.ts';
 import { citedForm } from './line.ts';
 
@@ -21,14 +22,12 @@ export type Compiled = z.infer<typeof compiledSchema>;
 /** What was last compiled, by path. It needs no store, so it holds in a fresh clone and after `gc`. */
 export type CompileRecord = ReadonlyMap<string, Compiled>;
 
-const headerSchema = z.object({ format: z.literal(HEADER.format), version: z.int() });
-const recordSchema = z.extend(headerSchema, { sources: z.array(compiledSchema) });
+const recordSchema = z.object({ format: z.literal(HEADER.format), version: z.int(), sources: z.array(compiledSchema) });
 
 /** Gives nothing for a text that is damaged. `name` is for messages. */
 export function parseRecord(name: string, text: string): CompileRecord | undefined {
   const value = parseJson(text);
-  const version = headerSchema.safeParse(value).data?.version ?? HEADER.version;
-  if (version > HEADER.version) throw newerFormat(name, version, HEADER.version);
+  refuseNewer(name, value, 'version', HEADER.version, HEADER.format);
   const sources = recordSchema.safeParse(value).data?.sources;
   return sources && new Map(sources.map((source) => [source.path, source]));
 }

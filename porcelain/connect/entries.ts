@@ -1,9 +1,9 @@
 import { isAbsolute } from 'node:path';
+import { isRecord } from '../../plumbing/json-text.ts';
 import type { Client, ServerList } from './clients/client.ts';
 import { hasOurShape, launchOf, projectArgument, resolveProjectArgument } from './launch.ts';
 import type { Invocation } from './machine.ts';
 import type { Receipt } from './receipts.ts';
-import { isTable } from './settings/format.ts';
 import { SettingsFile } from './settings/settings-file.ts';
 import { isProject, type Site } from './site.ts';
 
@@ -29,7 +29,7 @@ export interface Listing {
 export function readListing(client: Client, list: ServerList, site: Site, receipts: Receipt[]): Listing {
   const file = new SettingsFile(list.file, list.format);
   const servers = file.get(list.keys);
-  const entries = Object.entries(isTable(servers) ? servers : {}).map(([name, fields]): Entry => {
+  const entries = Object.entries(isRecord(servers) ? servers : {}).map(([name, fields]): Entry => {
     const launch = launchOf(fields);
     const written = launch && projectArgument(launch);
     const receipt = receipts.find(
@@ -42,7 +42,7 @@ export function readListing(client: Client, list: ServerList, site: Site, receip
     // A receipt that names another folder came along when the project was moved, or else when it was copied.
     const wasMoved = written !== undefined && !isProject(resolveProjectArgument(client, site.workspace, written));
     const isOurs = receipt ? servesProject || wasMoved : servesProject && launch !== undefined && hasOurShape(launch);
-    return { name, fields: isTable(fields) ? fields : {}, launch, servesProject, isOurs, receipt };
+    return { name, fields: isRecord(fields) ? fields : {}, launch, servesProject, isOurs, receipt };
   });
   return { list, file, entries };
 }

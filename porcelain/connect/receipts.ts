@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as z from 'zod/mini';
-import { newerFormat } from '../../objects/errors.ts';
 import { ifPresent, replaceDurably } from '../../objects/store/disk.ts';
 import { parseJson } from '../../plumbing/json-text.ts';
+import { refuseNewer } from '../../plumbing/newer-format.ts';
 import { SCOPES } from './clients/client.ts';
 
 const FORMAT = 1;
@@ -22,7 +22,6 @@ const receiptSchema = z.object({
 });
 export type Receipt = z.infer<typeof receiptSchema>;
 
-const versionSchema = z.object({ format: z.int() });
 const fileSchema = z.object({ format: z.literal(FORMAT), connections: z.array(receiptSchema) });
 
 const pathIn = (root: string): string => join(root, '.lore', 'clients.json');
@@ -30,8 +29,7 @@ const pathIn = (root: string): string => join(root, '.lore', 'clients.json');
 /** A damaged file counts as none, since an entry as `lore connect` writes it is also known by its shape. */
 export function readReceipts(root: string): Receipt[] {
   const value = parseJson(ifPresent(() => fs.readFileSync(pathIn(root), 'utf8')) ?? '');
-  const format = versionSchema.safeParse(value).data?.format ?? FORMAT;
-  if (format > FORMAT) throw newerFormat(pathIn(root), format, FORMAT);
+  refuseNewer(pathIn(root), value, 'format', FORMAT);
   return fileSchema.safeParse(value).data?.connections ?? [];
 }
 

@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import { dirname } from 'node:path';
-import * as z from 'zod/mini';
-import { LoreError, newerFormat } from '../../objects/errors.ts';
+import type * as z from 'zod/mini';
+import { LoreError } from '../../objects/errors.ts';
 import { ifPresent, replaceDurably } from '../../objects/store/disk.ts';
 import { parseJson } from '../../plumbing/json-text.ts';
+import { refuseNewer } from '../../plumbing/newer-format.ts';
 
 export const RECORD_FORMAT = 1;
 
@@ -12,8 +13,7 @@ export function readRecord<Schema extends z.ZodMiniType>(path: string, schema: S
   const bytes = ifPresent(() => fs.readFileSync(path));
   if (!bytes) return undefined;
   const value = parseJson(new TextDecoder().decode(bytes));
-  const format = z.object({ format: z.int() }).safeParse(value).data?.format ?? 0;
-  if (format > RECORD_FORMAT) throw newerFormat(path, format, RECORD_FORMAT);
+  refuseNewer(path, value, 'format', RECORD_FORMAT);
   const checked = schema.safeParse(value);
   if (checked.success) return checked.data;
   const field = checked.error.issues[0]?.path.join('.');

@@ -1,3 +1,4 @@
+import { isRecord } from '../../json-text.ts';
 import { commandEvents } from './commands.ts';
 import {
   blocksIn,
@@ -5,7 +6,6 @@ import {
   type Event,
   type Fields,
   fieldsIn,
-  isFields,
   said,
   takeTagged,
   textIn,
@@ -94,7 +94,7 @@ const titled = (rank: number, text: unknown): Event[] =>
 
 function eventsOf(record: Fields): Event[] | undefined {
   const { type, message } = record;
-  const content = isFields(message) ? message.content : undefined;
+  const content = isRecord(message) ? message.content : undefined;
   const hasContent = typeof content === 'string' || Array.isArray(content);
   switch (type) {
     case 'user':

@@ -4,13 +4,13 @@ import { count } from '../../../objects/kinds/fields.ts';
 import { parseTime } from '../../../runtime/transcripts/time.ts';
 import { ROLES, type Role } from '../../../runtime/transcripts/turn.ts';
 import { counted } from '../../command/wording.ts';
-import { parseJson } from '../../json-text.ts';
+import { isRecord, parseJson } from '../../json-text.ts';
 import { normaliseText } from '../parsers/normalise-text.ts';
 import type { Parsed } from '../parsers/parser.ts';
 import { shortTitle } from '../structure.ts';
 import { claudeCodeEntry } from './claude-code.ts';
 import { codexEntry } from './codex.ts';
-import { type Event, isFields, textIn } from './entry.ts';
+import { type Event, textIn } from './entry.ts';
 import type { TranscriptOptions } from './format.ts';
 import { MachinePaths } from './machine-paths.ts';
 import { maskSecrets } from './secrets.ts';
@@ -125,7 +125,7 @@ export class Conversation {
       const text = line.trim();
       if (text === '') continue;
       const record = parseJson(text);
-      if (!isFields(record)) tally[fault]++;
+      if (!isRecord(record)) tally[fault]++;
       else if (!this.#readRecord(record)) tally.unknown++;
       else if (text.includes('\ufffd') && !isUtf8(bytes)) tally.misencoded++;
     }

@@ -1,4 +1,5 @@
 import type { Role } from '../../../runtime/transcripts/turn.ts';
+import { isRecord } from '../../json-text.ts';
 
 export type Access = 'read' | 'edited';
 
@@ -20,11 +21,8 @@ export interface Entry {
 
 export type Fields = Record<string, unknown>;
 
-export const isFields = (value: unknown): value is Fields =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 // Neither format has a specification, so any field may be absent or of another type.
-export const fieldsIn = (value: unknown): Fields => (isFields(value) ? value : {});
+export const fieldsIn = (value: unknown): Fields => (isRecord(value) ? value : {});
 export const textIn = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
 
 export const said = (role: Role, text: unknown): Event[] =>
@@ -36,7 +34,7 @@ export const touched = (access: Access, path: unknown, folder?: string): Event[]
 /** Content is one text, or a list of blocks. */
 export function blocksIn(content: unknown): Fields[] {
   if (typeof content === 'string') return [{ type: 'text', text: content }];
-  return Array.isArray(content) ? content.filter(isFields) : [];
+  return Array.isArray(content) ? content.filter(isRecord) : [];
 }
 
 /** The texts of content, with a placeholder for each image. */

@@ -1,10 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
-import * as z from 'zod/mini';
-import { newerFormat } from '../../../objects/errors.ts';
 import type { Build } from '../../../objects/kinds/build.ts';
 import { buildLink, type Link } from '../../../objects/link.ts';
 import { sha256 } from '../../../objects/store/hash.ts';
 import { parseJson } from '../../json-text.ts';
+import { refuseNewer } from '../../newer-format.ts';
 import type { SizeLimits } from '../limits.ts';
 import type { Signature } from '../signing.ts';
 import {
@@ -38,8 +37,7 @@ export interface Archive extends Disposable {
 
 function parseManifest(bytes: Buffer) {
   const value = parseJson(bytes.toString());
-  const header = z.object({ format: z.literal(ARCHIVE_FORMAT), version: z.number() }).safeParse(value).data;
-  if (header && header.version > ARCHIVE_VERSION) throw newerFormat('The archive', header.version, ARCHIVE_VERSION);
+  refuseNewer('The archive', value, 'version', ARCHIVE_VERSION, ARCHIVE_FORMAT);
   const manifest = manifestSchema.safeParse(value).data;
   if (!manifest) throw invalidArchive(`${MANIFEST} is not a Lorepack manifest`);
   return manifest;

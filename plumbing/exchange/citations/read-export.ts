@@ -1,9 +1,10 @@
 import * as z from 'zod/mini';
-import { LoreError, newerFormat } from '../../../objects/errors.ts';
+import { LoreError } from '../../../objects/errors.ts';
 import { sha256Hex } from '../../../objects/kinds/fields.ts';
 import { EXPORT_FORMAT } from '../../../runtime/context/render.ts';
 import { locatorSchema } from '../../../runtime/contracts/common.ts';
 import { citationOf } from '../../../runtime/sources/locator.ts';
+import { refuseNewer } from '../../newer-format.ts';
 
 /** A passage as an export quotes it. Both forms of export give the same. */
 export interface Quotation {
@@ -41,10 +42,6 @@ const malformed = (reason: string): LoreError =>
     'Give the file as `lore export` wrote it.',
   );
 
-function refuseNewer(version: number): void {
-  if (version > EXPORT_FORMAT.version) throw newerFormat('The export', version, EXPORT_FORMAT.version);
-}
-
 const items = z.array(
   z.object({ id: sha256Hex, text: z.string(), locator: locatorSchema, truncated: z.optional(z.boolean()) }),
 );
@@ -56,7 +53,7 @@ const jsonExport = z.object({
 });
 
 export function readJsonExport(value: unknown): ExportedContext {
-  refuseNewer(z.object({ version: z.number() }).safeParse(value).data?.version ?? 0);
+  refuseNewer('The export', value, 'version', EXPORT_FORMAT.version);
   const { data, error } = jsonExport.safeParse(value);
   if (!data) throw malformed(`its ${error.issues[0]?.path.join('.')} is missing or malformed`);
   const quoted = [...data.overview, ...data.selected, ...data.alternatives].filter(({ text }) => text.trim() !== '');
@@ -91,7 +88,7 @@ function readSourceLine(line: string) {
 export function readMarkdownExport(markdown: string): ExportedContext {
   const [, version, buildId] = MARKDOWN_EXPORT.exec(markdown) ?? [];
   if (!version || !buildId) throw malformed('it lacks its opening comment');
-  refuseNewer(Number(version));
+  refuseNewer('The export', { version: Number(version) }, 'version', EXPORT_FORMAT.version);
   const lines = markdown.split('\n');
   const quotations: Quotation[] = [];
   let lastProse = '';

@@ -1,6 +1,6 @@
-import * as z from 'zod/mini';
-import { LoreError, newerFormat } from '../../../objects/errors.ts';
+import { LoreError } from '../../../objects/errors.ts';
 import { parseJson } from '../../json-text.ts';
+import { refuseNewer } from '../../newer-format.ts';
 import type { Signature } from '../signing.ts';
 import type { RemoteFolder } from './folder.ts';
 import {
@@ -47,8 +47,7 @@ async function readSummary(remote: RemoteFiles): Promise<JournalEntry[] | undefi
   const bytes = await remote.read(SUMMARY, MAX_SUMMARY_BYTES);
   if (!bytes) return undefined;
   const value = parseJson(bytes.toString());
-  const header = z.object({ format: z.literal(REMOTE_FORMAT), version: z.number() }).safeParse(value).data;
-  if (header && header.version > REMOTE_VERSION) throw newerFormat('The remote', header.version, REMOTE_VERSION);
+  refuseNewer('The remote', value, 'version', REMOTE_VERSION, REMOTE_FORMAT);
   const summary = summarySchema.safeParse(value).data;
   if (!summary) throw damagedRemote(SUMMARY, 'is malformed');
   return summary.journal;

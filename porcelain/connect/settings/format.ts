@@ -1,3 +1,5 @@
+import { isRecord } from '../../../plumbing/json-text.ts';
+
 export type Fields = Record<string, string | number | string[]>;
 
 /** Why a file cannot be edited safely. `offset` is where in its text. */
@@ -20,11 +22,8 @@ export interface SettingsFormat {
   removeIfEmpty(text: string, path: string[]): string;
 }
 
-export const isTable = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 export const valueAt = (root: unknown, path: string[]): unknown =>
-  path.reduce((value, key) => (isTable(value) && Object.hasOwn(value, key) ? value[key] : undefined), root);
+  path.reduce((value, key) => (isRecord(value) && Object.hasOwn(value, key) ? value[key] : undefined), root);
 
 export const lineEndingOf = (text: string): string => (text.includes('\r\n') ? '\r\n' : '\n');
 

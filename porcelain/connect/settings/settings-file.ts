@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import { dirname } from 'node:path';
 import { LoreError, messageOf } from '../../../objects/errors.ts';
 import { ifPresent, renameDurably, temporaryPath } from '../../../objects/store/disk.ts';
-import { type Fields, isTable, type SettingsFormat, Unreadable, valueAt } from './format.ts';
+import { isRecord } from '../../../plumbing/json-text.ts';
+import { type Fields, type SettingsFormat, Unreadable, valueAt } from './format.ts';
 
 const BYTE_ORDER_MARK = '\uFEFF';
 
@@ -33,7 +34,7 @@ function readText(path: string): string | undefined {
 
 /** A value as text, without the table at `path` and the tables that only led to it. */
 function everythingBut(value: unknown, [key, ...below]: string[]): string {
-  if (!isTable(value)) return JSON.stringify(value ?? {});
+  if (!isRecord(value)) return JSON.stringify(value ?? {});
   const entries = Object.entries(value).flatMap(([name, inner]) => {
     if (name !== key) return [[name, inner]];
     const rest = below.length > 0 ? everythingBut(inner, below) : '{}';

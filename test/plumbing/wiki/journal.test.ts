@@ -43,3 +43,11 @@ test('an edit made after the crash wins, and the source is not recorded', () => 
   recover(folder);
   expect(files()).toEqual({ 'new.md': 'new', 'kept.md': 'mine', 'gone.md': 'old' });
 });
+
+test('a journal of a newer format, whatever its shape, is refused and left as it is', () => {
+  const { folder } = interruptedAt(2);
+  const newer = '{"format":2,"steps":[]}';
+  fs.writeFileSync(folder.journal, newer);
+  expect(() => recover(folder)).toThrow('has format version 2');
+  expect(fs.readFileSync(folder.journal, 'utf8')).toBe(newer);
+});

@@ -1,4 +1,5 @@
 import { diffArrays } from 'diff';
+import { isRecord } from '../../../../plumbing/json-text.ts';
 
 export interface ValueChange {
   /** The way down to the value, such as `#2 › authority`. */
@@ -6,9 +7,6 @@ export interface ValueChange {
   before: unknown;
   after: unknown;
 }
-
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 const isListOfRecords = (value: unknown): value is unknown[] | null | undefined =>
   value === undefined || value === null || (Array.isArray(value) && value.every(isRecord));
