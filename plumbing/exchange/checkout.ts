@@ -4,12 +4,12 @@ import { dirname, join } from 'node:path';
 import { walkChunks } from '../../objects/document.ts';
 import { hasCode, LoreError } from '../../objects/errors.ts';
 import type { Artifact } from '../../objects/kinds/artifact.ts';
-import type { Cell } from '../../objects/kinds/table.ts';
 import type { Link } from '../../objects/link.ts';
 import { invalidObject } from '../../objects/object.ts';
 import type { Objects } from '../../objects/reader.ts';
 import { ifPresent, writeAll } from '../../objects/store/disk.ts';
 import { type FileAt, findEntry, walkFiles } from '../../objects/tree-walk.ts';
+import { csvLines } from '../../runtime/tables/csv-output.ts';
 import { isNeverSource } from '../compiler/discovery/exclusions.ts';
 import { checkpoint, checkpointDue, type Task } from '../task.ts';
 
@@ -28,24 +28,15 @@ async function* textOf(objects: Objects, artifact: Artifact): Content {
   for await (const { chunk } of walkChunks(objects, artifact)) yield (await objects.read(chunk)).text;
 }
 
-/** Text that a spreadsheet would run as a formula gets an apostrophe before it. Empty text is quoted, and null is not. */
-function csvField(cell: Cell): string {
-  if (typeof cell !== 'string') return String(cell ?? '');
-  const text = /^[=+\-@\t\r]/.test(cell) ? `'${cell}` : cell;
-  return text === '' || /[",;\t\n\r]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
-}
-
-const csvLine = (cells: Cell[]): string => `${cells.map(csvField).join(',')}\n`;
-
 async function* csvRows(objects: Objects, link: Link<'rows'>): Content {
   const rows = await objects.read(link);
-  if ('rows' in rows) yield rows.rows.map(csvLine).join('');
+  if ('rows' in rows) yield csvLines(rows.rows);
   else for (const page of rows.pages) yield* csvRows(objects, page.rows);
 }
 
 async function* csvOf(objects: Objects, link: Link<'table'>): Content {
   const { columns, rows } = await objects.read(link);
-  yield csvLine(columns.map(({ name }) => name));
+  yield csvLines([columns.map(({ name }) => name)]);
   yield* csvRows(objects, rows);
 }
 

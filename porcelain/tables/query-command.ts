@@ -9,8 +9,8 @@ import { invalidArgument } from '../../plumbing/command/input.ts';
 import { counted, formatBytes, formatCount } from '../../plumbing/command/wording.ts';
 import { DEFAULT_ROWS, QUERY_LIMITS, type TableQueryResult } from '../../runtime/contracts/tables.ts';
 import { citationOf } from '../../runtime/sources/locator.ts';
+import { csvOf } from '../../runtime/tables/csv-output.ts';
 import { openBuild } from '../reading/open-build.ts';
-import { csvOf } from './csv-output.ts';
 import { gridLines } from './grid.ts';
 
 const FORMATS = ['table', 'json', 'csv', 'xlsx'] as const;

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import ExcelJS from 'exceljs';
 import { expect, test } from 'vitest';
-import { csvOf } from '../../porcelain/tables/csv-output.ts';
+import { csvOf } from '../../runtime/tables/csv-output.ts';
 import { projectWith } from '../support/cli.ts';
 
 const ORDERS = 'id,note,total\n1,=1+1,$10.50\n2,_x0041_,-$2.00\n';

@@ -2,7 +2,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { Download, Play, SearchX } from 'lucide-react';
 import { type KeyboardEvent, type SubmitEvent, useState } from 'react';
 import type { DescribeTableResult, QueryTableResult } from '../../../../runtime/sdk/types.ts';
-import { csvOf } from '../../../tables/csv-output.ts';
+import { csvOf } from '../../../../runtime/tables/csv-output.ts';
 import { useAddress } from '../data/address.ts';
 import { download, saveFile, sdk } from '../data/client.ts';
 import { counted, formatCount } from '../data/wording.ts';
