@@ -12,6 +12,7 @@ import { type FileAt, findEntry, walkFiles } from '../../objects/tree-walk.ts';
 import { csvLines } from '../../runtime/tables/csv-output.ts';
 import { isNeverSource } from '../compiler/discovery/exclusions.ts';
 import { checkpoint, checkpointDue, type Task } from '../task.ts';
+import { meansMoreToWindows } from '../windows-names.ts';
 
 type Content = AsyncIterable<string | Uint8Array>;
 
@@ -91,8 +92,7 @@ function refuseUnsafe(path: string): void {
   if (steps.some((step, at) => isNeverSource(path, step, at < steps.length - 1))) {
     throw unwritable(path, 'no build may hold a file of that name');
   }
-  const meansMoreToWindows = /[\\:]|[. ]$|^git~\d|^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)/i;
-  if (process.platform === 'win32' && steps.some((step) => meansMoreToWindows.test(step))) {
+  if (process.platform === 'win32' && steps.some(meansMoreToWindows)) {
     throw unwritable(path, 'Windows gives its name another meaning');
   }
 }

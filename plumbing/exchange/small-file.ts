@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { LoreError } from '../../objects/errors.ts';
 import { ifPresent, withFile } from '../../objects/store/disk.ts';
+import { decodeUtf16 } from '../utf16.ts';
 
 const READ_BYTES = 64 * 1024;
 
@@ -12,13 +13,8 @@ export function requireFile(path: string): void {
   throw new LoreError('LORE_E_NOT_FOUND', cause, 'Check the path.');
 }
 
-/** UTF-8, or UTF-16 after a byte-order mark, which is what `>` writes in Windows PowerShell. */
-function decodeSaved(bytes: Buffer): string {
-  const mark = bytes.length % 2 === 0 ? bytes.toString('hex', 0, 2) : '';
-  if (mark === 'feff') bytes.swap16();
-  const text = bytes.toString(mark === 'fffe' || mark === 'feff' ? 'utf16le' : 'utf8');
-  return text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
-}
+const decodeSaved = (bytes: Buffer): string =>
+  (decodeUtf16(bytes) ?? bytes.toString()).replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
 
 /** The text of a file that someone named, with line feeds. It may be a pipe, as from `<(…)`. */
 export function readSmallText(path: string, maxBytes: number): string {

@@ -1,12 +1,13 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { joinPath } from '../../objects/names.ts';
-import { oneLine } from '../../runtime/notes/body.ts';
 import type { Note } from '../../runtime/notes/note.ts';
 import { Notebook } from '../../runtime/notes/notebook.ts';
 import { fold, isContextFile, type NoteType } from '../../runtime/notes/schema.ts';
+import { oneLine } from '../../runtime/one-line.ts';
 import { invalidArgument } from '../command/input.ts';
 import type { Task } from '../task.ts';
+import { isDeviceName } from '../windows-names.ts';
 import { scanCode } from './code-scan.ts';
 import { decodeDocument } from './document.ts';
 import { type FieldEdits, withFields } from './edit-fields.ts';
@@ -33,7 +34,6 @@ export interface CreatedNote {
 
 const MAX_SLUG = 60;
 const NUMBER_WIDTH = 4;
-const RESERVED_ON_WINDOWS = /^(?:con|prn|aux|nul|com\d|lpt\d)$/;
 
 function slugOf(title: string): string {
   const plain = fold(title.normalize('NFKD').replace(/(?<=[a-z])[\u0300-\u036f]+|['’]/gi, ''));
@@ -45,7 +45,7 @@ function slugOf(title: string): string {
     );
   const start = [...words].slice(0, MAX_SLUG + 1).join('');
   const slug = start === words ? words : start.replace(/-[^-]*$/, '');
-  return RESERVED_ON_WINDOWS.test(slug) ? `${slug}-note` : slug;
+  return isDeviceName(slug) ? `${slug}-note` : slug;
 }
 
 /** One past the highest, as wide as that one is written. */

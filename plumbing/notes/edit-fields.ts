@@ -3,6 +3,7 @@ import { LoreError } from '../../objects/errors.ts';
 import type { Json, JsonMap } from '../../objects/kinds/fields.ts';
 import type { Markup } from '../../runtime/notes/prose.ts';
 import { readPlainYaml } from '../compiler/parsers/plain-yaml.ts';
+import { decodeUtf16, utf16OrderOf } from '../utf16.ts';
 import { decodeDocument, fieldOpenedBy } from './document.ts';
 
 type FieldValue = string | string[] | Record<string, string>;
@@ -24,12 +25,10 @@ function rawText(bytes: Buffer): RawText {
     const mark = text.startsWith('\ufeff') ? '\ufeff' : '';
     return { mark, lines: text.slice(mark.length).match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [], isUnicode, encode };
   };
-  const utf16 = bytes.length % 2 === 0 ? bytes.toString('hex', 0, 2) : '';
-  if (utf16 === 'fffe') return split(bytes.toString('utf16le'), true, (text) => Buffer.from(text, 'utf16le'));
-  if (utf16 === 'feff') {
-    return split(Buffer.from(bytes).swap16().toString('utf16le'), true, (text) =>
-      Buffer.from(text, 'utf16le').swap16(),
-    );
+  const wide = decodeUtf16(bytes);
+  if (wide !== undefined) {
+    const isBig = utf16OrderOf(bytes) === 'big';
+    return split(wide, true, (text) => (isBig ? Buffer.from(text, 'utf16le').swap16() : Buffer.from(text, 'utf16le')));
   }
   const utf8 = bytes.toString();
   if (Buffer.from(utf8).equals(bytes)) return split(utf8, true, (text) => Buffer.from(text));

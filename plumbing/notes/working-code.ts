@@ -10,6 +10,7 @@ import { IgnoreScope } from '../compiler/discovery/ignore-scope.ts';
 import { normaliseText } from '../compiler/parsers/normalise-text.ts';
 import { isInside } from '../compiler/project.ts';
 import { checkpoint, checkpointDue, type Task } from '../task.ts';
+import { decodeUtf16 } from '../utf16.ts';
 import type { Clearance } from './ripgrep.ts';
 import type { Code } from './workspace.ts';
 
@@ -21,10 +22,8 @@ const BINARY_PROBE_BYTES = 8192;
 const SETTINGS_FILE = /^(?:lore(?:\.test)?\.yaml|\.(?:lore|git)ignore|\.gitattributes|\.gitmodules|\.mcp\.json)$/;
 
 function asUtf8(bytes: Buffer): Buffer | undefined {
-  const mark = bytes.length >= 2 && bytes.length % 2 === 0 ? bytes.readUInt16BE(0) : 0;
-  if (mark === 0xfffe || mark === 0xfeff) {
-    return Buffer.from((mark === 0xfeff ? bytes.swap16() : bytes).toString('utf16le', 2));
-  }
+  const wide = decodeUtf16(bytes);
+  if (wide !== undefined) return Buffer.from(wide.slice(1));
   return bytes.subarray(0, BINARY_PROBE_BYTES).includes(0) ? undefined : bytes;
 }
 
@@ -102,8 +101,7 @@ export class WorkingCode implements Code {
   #readText(fd: number): Buffer | undefined {
     let length = fs.readSync(fd, this.#buffer, 0, this.#buffer.length, null);
     while (length === this.#buffer.length) {
-      if (length >= MAX_CODE_BYTES || !asUtf8(Buffer.from(this.#buffer.subarray(0, BINARY_PROBE_BYTES))))
-        return undefined;
+      if (length >= MAX_CODE_BYTES || !asUtf8(this.#buffer.subarray(0, BINARY_PROBE_BYTES))) return undefined;
       this.#buffer = Buffer.concat([this.#buffer], length * 2);
       length += fs.readSync(fd, this.#buffer, length, length, null);
     }

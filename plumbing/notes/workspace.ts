@@ -1,9 +1,10 @@
 import type { Settings } from '../../objects/kinds/build.ts';
-import { oneLine, openingOf } from '../../runtime/notes/body.ts';
+import { openingOf } from '../../runtime/notes/body.ts';
 import { LinkGraph } from '../../runtime/notes/link-graph.ts';
 import { type Note, textOf } from '../../runtime/notes/note.ts';
 import { Notebook } from '../../runtime/notes/notebook.ts';
 import { wikiLinks } from '../../runtime/notes/wiki-links.ts';
+import { oneLine } from '../../runtime/one-line.ts';
 import type { Task } from '../task.ts';
 import { lineOfField, type NoteDocument } from './document.ts';
 import type { Clearance } from './ripgrep.ts';

@@ -1,7 +1,7 @@
 import { STOP_WORDS } from '../../runtime/text/stop-words.ts';
+import { isDeviceName } from '../windows-names.ts';
 
 const MOST_CHARACTERS = 60;
-const RESERVED_ON_WINDOWS = /^(?:con|prn|aux|nul|com\d|lpt\d)$/;
 
 const wordsIn = (text: string): string[] =>
   text
@@ -13,7 +13,7 @@ const wordsIn = (text: string): string[] =>
 export function slugify(title: string): string {
   const spelt = title.replace(/(?<=\p{L})\+\+/gu, 'pp').replace(/(?<=\p{L})#(?![\p{L}\p{N}])/gu, '-sharp');
   const slug = [...wordsIn(spelt).join('-')].slice(0, MOST_CHARACTERS).join('').replace(/-$/, '');
-  return RESERVED_ON_WINDOWS.test(slug) ? `${slug}-article` : slug;
+  return isDeviceName(slug) ? `${slug}-article` : slug;
 }
 
 /** A link such as `[[it]]` or `[[the]]` would tie together articles that share nothing. */

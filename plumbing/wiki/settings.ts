@@ -5,6 +5,7 @@ import { isWithin, normalisePath } from '../../objects/names.ts';
 import { isNeverSource } from '../compiler/discovery/exclusions.ts';
 import { isInside, type Project } from '../compiler/project.ts';
 import type { Environment } from '../environment.ts';
+import { STORE_FOLDER } from '../repository.ts';
 import { KEY_VARIABLE, type ModelSettings } from './model/endpoint.ts';
 
 /** Room for the instructions, the longest chunk and an article. */
@@ -47,7 +48,7 @@ export function wikiFolderOf({ root, config, sources }: Project): WikiFolder {
       `Create that folder and add it to sources in lore.yaml, or set wiki.folder to one within a source.`,
     );
   }
-  return { path, absolute, journal: join(root, '.lore', 'wiki-journal.json') };
+  return { path, absolute, journal: join(root, STORE_FOLDER, 'wiki-journal.json') };
 }
 
 /** The key's variable has a fixed name, so that a project's `lore.yaml` cannot ask for any other secret. */

@@ -1,5 +1,4 @@
 import fs from 'node:fs';
-import { homedir } from 'node:os';
 import { isAbsolute } from 'node:path';
 import { LoreError } from '../../objects/errors.ts';
 import type { CheckContext, Finding } from '../setup/check.ts';
@@ -7,7 +6,7 @@ import type { Client } from './clients/client.ts';
 import { CLIENTS, isInstalled } from './clients/clients.ts';
 import { orFault } from './connection.ts';
 import { type Entry, listsToSearch, readListing } from './entries.ts';
-import { findProgram } from './machine.ts';
+import { findProgram, machineOf } from './machine.ts';
 import { readReceipts } from './receipts.ts';
 import { type Site, siteOf } from './site.ts';
 
@@ -46,7 +45,7 @@ async function checkClient(client: Client, site: Site): Promise<ClientFinding | 
 
 /** Reads the clients' settings, and runs no client. */
 export function surveyClients(root: string, { env, signal }: Pick<CheckContext, 'env' | 'signal'>) {
-  const site = siteOf(root, root, { env, signal, home: homedir(), platform: process.platform });
+  const site = siteOf(root, root, machineOf({ env, signal }));
   return Promise.all(CLIENTS.map(async (client) => ({ client, finding: await checkClient(client, site) })));
 }
 

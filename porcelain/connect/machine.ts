@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { homedir } from 'node:os';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import spawn from 'cross-spawn';
@@ -10,6 +11,10 @@ export interface Machine {
   home: string;
   platform: NodeJS.Platform;
   signal?: AbortSignal | undefined;
+}
+
+export function machineOf({ env, signal }: Pick<Machine, 'env' | 'signal'>): Machine {
+  return { env, signal, home: homedir(), platform: process.platform };
 }
 
 /** A program with its arguments. No shell ever reads it. */

@@ -1,4 +1,3 @@
-import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import type { Flag } from '../../plumbing/command/command.ts';
 import type { Context } from '../../plumbing/command/context.ts';
@@ -6,7 +5,7 @@ import { invalidArgument } from '../../plumbing/command/input.ts';
 import { closest } from '../shell/closest.ts';
 import type { Client } from './clients/client.ts';
 import { CLIENTS } from './clients/clients.ts';
-import type { Machine } from './machine.ts';
+import { machineOf } from './machine.ts';
 import { findProjectNear, type Site, siteOf } from './site.ts';
 
 export const CLIENT_NAMES = [...CLIENTS.map(({ id }) => id), 'all'];
@@ -16,10 +15,6 @@ export const PROJECT_FLAG: Flag = {
   help: 'The project (default: the one at, above or just below here)',
 };
 export const DRY_RUN_FLAG: Flag = { help: 'Show the plan, and change nothing' };
-
-function machineOf({ env, signal }: Pick<Context, 'env' | 'signal'>): Machine {
-  return { env, signal, home: homedir(), platform: process.platform };
-}
 
 export function siteFor(context: Context, project: string | undefined): Site {
   const root = project === undefined ? findProjectNear(context.cwd) : resolve(context.cwd, project);

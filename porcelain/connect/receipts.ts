@@ -4,6 +4,7 @@ import * as z from 'zod/mini';
 import { ifPresent, replaceDurably } from '../../objects/store/disk.ts';
 import { parseJson } from '../../plumbing/json-text.ts';
 import { refuseNewer } from '../../plumbing/newer-format.ts';
+import { STORE_FOLDER } from '../../plumbing/repository.ts';
 import { SCOPES } from './clients/client.ts';
 
 const FORMAT = 1;
@@ -24,7 +25,7 @@ export type Receipt = z.infer<typeof receiptSchema>;
 
 const fileSchema = z.object({ format: z.literal(FORMAT), connections: z.array(receiptSchema) });
 
-const pathIn = (root: string): string => join(root, '.lore', 'clients.json');
+const pathIn = (root: string): string => join(root, STORE_FOLDER, 'clients.json');
 
 /** A damaged file counts as none, since an entry as `lore connect` writes it is also known by its shape. */
 export function readReceipts(root: string): Receipt[] {

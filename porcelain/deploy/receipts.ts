@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { hasCode, LoreError } from '../../objects/errors.ts';
+import { LoreError } from '../../objects/errors.ts';
+import { isRunning } from '../../targets/local/running-process.ts';
 import { RECORD_FORMAT, readRecord, recordNames, writeRecord } from './records.ts';
 import { folderOfTarget } from './target-file.ts';
 
@@ -36,14 +37,6 @@ export type Receipt = z.infer<typeof receiptSchema>;
 /** IDs sort by time. */
 export const newReceiptId = (now: Date): string =>
   `deploy-${now.toISOString().replace(/[-:.]/g, '')}-${crypto.randomUUID().slice(0, 4)}`;
-
-function isRunning(processId: number): boolean {
-  try {
-    return process.kill(processId, 0);
-  } catch (error) {
-    return !hasCode(error, 'ESRCH');
-  }
-}
 
 /** The receipts of one target. */
 export class Receipts {

@@ -8,6 +8,7 @@ import { formatCount } from '../../plumbing/command/wording.ts';
 import { discover } from '../../plumbing/compiler/discovery/discover.ts';
 import { readVariable } from '../../plumbing/environment.ts';
 import type { Repository } from '../../plumbing/repository.ts';
+import { isRunning } from '../../targets/local/running-process.ts';
 import { type DevReceipt, readDevReceipt } from '../serving/dev-receipt.ts';
 import type { CheckContext, Finding } from './check.ts';
 
@@ -18,11 +19,7 @@ const FALLBACK = '`lore dev` finds changes by looking at intervals instead, whic
 /** A killed `lore dev` leaves its receipt behind. */
 function runningDev(repository: Repository | undefined): DevReceipt | undefined {
   const receipt = repository && readDevReceipt(repository);
-  try {
-    return receipt && receipt.pid > 0 && process.kill(receipt.pid, 0) ? receipt : undefined;
-  } catch (error) {
-    return hasCode(error, 'EPERM') ? receipt : undefined;
-  }
+  return receipt && isRunning(receipt.pid) ? receipt : undefined;
 }
 
 export async function checkPort({ repository, env }: CheckContext): Promise<Finding> {

@@ -1,21 +1,9 @@
 import { hasCode, LoreError } from '../../objects/errors.ts';
-import { Link, shortBuildId, withoutBuildPrefix } from '../../objects/link.ts';
+import { Link, shortBuildId } from '../../objects/link.ts';
 import type { Host, OpenBuild, ServedHistory } from './host.ts';
+import { buildsNamed } from './revision-candidates.ts';
 
-const SHORTEST_PREFIX = 4;
 const MOST_BUILDS_TRIED = 4;
-
-function candidates(revision: string, { stack, builds }: ServedHistory): string[] {
-  const depth = /^active(?:~(\d*))?$/.exec(revision);
-  if (depth) {
-    const level = depth[1] === undefined ? 0 : Number(depth[1] || 1);
-    return stack.slice(level, level + 1);
-  }
-  const tagged = builds.find(({ tags }) => tags.includes(revision));
-  if (tagged) return [tagged.id];
-  const prefix = withoutBuildPrefix(revision).toLowerCase();
-  return prefix.length < SHORTEST_PREFIX ? [] : builds.map(({ id }) => id).filter((id) => id.startsWith(prefix));
-}
 
 /** A host's builds as a client may see them: those that were once active, or only the active one. */
 export class ServedBuilds {
@@ -67,7 +55,7 @@ export class ServedBuilds {
   /** A build that is withheld fails just as one that never existed. */
   async resolve(revision: string): Promise<Link<'build'>> {
     const history = await this.history();
-    const [id, ...others] = candidates(revision, history);
+    const [id, ...others] = buildsNamed(revision, history);
     if (id === undefined) {
       throw new LoreError(
         'LORE_E_UNKNOWN_REVISION',

@@ -1,5 +1,6 @@
 import type { Locator } from '../contracts/common.ts';
 import type { ContextBundle, ContextItem, GoverningNote, TableReference } from '../contracts/context.ts';
+import { oneLine } from '../one-line.ts';
 import { citationOf, labelsOf } from '../sources/locator.ts';
 
 const backticksPast = (text: string, least: number): string =>
@@ -13,7 +14,7 @@ export function fenced(text: string, info = ''): string {
 
 /** Names, titles and paths come from users too, so they stand in code spans, on one line. */
 function literal(text: string): string {
-  const line = text.replace(/\s+/g, ' ').trim() || ' ';
+  const line = oneLine(text) || ' ';
   const ticks = backticksPast(line, 1);
   return line.includes('`') ? `${ticks} ${line} ${ticks}` : ticks + line + ticks;
 }

@@ -1,5 +1,6 @@
 import type { Locator } from '../contracts/common.ts';
 import type { ContextTest, ExpectedPassage, Failure } from '../contracts/tests.ts';
+import { oneLine } from '../one-line.ts';
 import { pathMatcher } from '../search/filters.ts';
 import { citationOf } from '../sources/locator.ts';
 
@@ -27,7 +28,7 @@ interface Sought {
 export const listOf = <Item>(value: Item | Item[] | undefined): Item[] =>
   value === undefined ? [] : Array.isArray(value) ? value : [value];
 
-const comparable = (text: string): string => text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim();
+const comparable = (text: string): string => oneLine(text.normalize('NFKC').toLowerCase());
 export const holds = (text: string, part: string): boolean => comparable(text).includes(comparable(part));
 
 const soughtText = (part: string): Sought => ({ name: `the text "${part}"`, matches: ({ text }) => holds(text, part) });

@@ -1,11 +1,12 @@
 import type { TestReport, TestResult } from '../contracts/tests.ts';
+import { oneLine } from '../one-line.ts';
 import { citationOf } from '../sources/locator.ts';
 
 const RETURNED_SHOWN = 5;
 
 /** What a failed test asked, what it expected and what came back, as lines. */
 export function explainFailure({ kind, question, failures, returned }: TestResult): string[] {
-  const row = (label: string, text: string) => `${label.padEnd(10)}${text.replace(/\s+/g, ' ').trim()}`;
+  const row = (label: string, text: string) => `${label.padEnd(10)}${oneLine(text)}`;
   const citations = returned.slice(0, RETURNED_SHOWN).map(citationOf);
   if (returned.length > RETURNED_SHOWN) citations.push(`and ${returned.length - RETURNED_SHOWN} more`);
   if (returned.length === 0 && kind !== 'sql') citations.push('nothing');

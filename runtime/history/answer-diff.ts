@@ -1,4 +1,5 @@
 import type { SearchHit } from '../contracts/search.ts';
+import { sectionKeyOf } from '../sources/locator.ts';
 import { pairUp } from './pairing.ts';
 
 type RankedHit = SearchHit & { rank: number };
@@ -10,10 +11,8 @@ export interface HitChange {
   after?: RankedHit;
 }
 
-const sectionOf = ({ locator: { relativePath, headingPath, page, slide, cell, sheet, turn } }: SearchHit): string =>
-  JSON.stringify([relativePath, headingPath, page, slide, cell, sheet, turn]);
 const textOf = ({ text }: SearchHit): string => text.trimEnd();
-const SAME_HIT = [(hit: SearchHit) => sectionOf(hit) + textOf(hit), textOf, sectionOf];
+const SAME_HIT = [(hit: SearchHit) => sectionKeyOf(hit) + textOf(hit), textOf, sectionKeyOf];
 
 const ranked = (hits: SearchHit[]): RankedHit[] => hits.map((hit, at) => ({ rank: at + 1, ...hit }));
 

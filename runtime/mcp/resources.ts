@@ -1,5 +1,6 @@
 import { requestFromQuery } from '../api/from-query.ts';
 import type { ServedBuilds } from '../api/served-builds.ts';
+import { percentDecoded } from '../percent-decoded.ts';
 import { diff } from './diff-tool.ts';
 import { buildInfo, listSources, readSource } from './document-tools.ts';
 import { listTables } from './table-tools.ts';
@@ -63,15 +64,6 @@ const listed = ({ name, description, mimeType }: Resource) => ({ name, descripti
 export const RESOURCES = ALL.filter(({ fields }) => !fields).map((one) => ({ uri: one.uri, ...listed(one) }));
 export const TEMPLATES = ALL.filter(({ fields }) => fields).map((one) => ({ uriTemplate: one.uri, ...listed(one) }));
 
-/** People write a path as it is, so a `%` that starts no escape stands for itself. */
-function unescaped(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
-}
-
 /** Gives nothing for a URI that names no resource. */
 export async function readResource(builds: ServedBuilds, uri: string) {
   const [address = '', ...query] = uri.split('?');
@@ -80,7 +72,7 @@ export async function readResource(builds: ServedBuilds, uri: string) {
     if (!values) continue;
     const { text } = await tool.call(builds, {
       ...requestFromQuery(tool.input, new URLSearchParams(query.join('?'))),
-      ...Object.fromEntries(values.map((value, at) => [fields[at], unescaped(value)])),
+      ...Object.fromEntries(values.map((value, at) => [fields[at], percentDecoded(value)])),
     });
     return { uri, mimeType, text };
   }

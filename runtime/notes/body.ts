@@ -1,3 +1,4 @@
+import { oneLine } from '../one-line.ts';
 import { type Markup, proseOf } from './prose.ts';
 import { fold } from './schema.ts';
 
@@ -19,8 +20,6 @@ const UNDERLINE = /^ {0,3}(?:=+|-+)[ \t]*$/;
 const NOT_A_SENTENCE = /^(?:\||\[?!\[|<|[-*_]{3,}$)/;
 const CHECKBOX = /^[ \t]*(?:[-*+]|\d+[.)])[ \t]+\[([ xX-])\](?:[ \t]+(.*))?$/;
 const MAX_SUMMARY = 300;
-
-export const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
 function blocksOf(body: string, markup: Markup): Block[] {
   const blocks: Block[] = [];

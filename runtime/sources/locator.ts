@@ -70,3 +70,9 @@ export function labelsOf(
     ...(authority === DEFAULT_AUTHORITY ? [] : [`authority ${authority}`]),
   ];
 }
+
+/** The same for a passage in any build, for as long as it stays in its section. */
+export const sectionKeyOf = ({ locator }: { locator: Locator }): string => {
+  const { relativePath, headingPath, page, slide, cell, sheet, turn } = locator;
+  return JSON.stringify([relativePath, headingPath, page, slide, cell, sheet, turn]);
+};

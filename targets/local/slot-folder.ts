@@ -3,6 +3,7 @@ import { accessSync, constants, mkdirSync, readdirSync, rmSync, statSync, utimes
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { hasCode } from '../../objects/errors.ts';
+import { isRunning } from './running-process.ts';
 
 const SLOT_NAME = /^slot-[0-9a-f]+\.sqlite$/;
 const DRAFT_NAME = /^draft-(\d+)-[0-9a-f]+\.sqlite/;
@@ -13,14 +14,6 @@ export function userCacheFolder(): string {
   if (XDG_CACHE_HOME) return XDG_CACHE_HOME;
   if (process.platform === 'win32' && LOCALAPPDATA) return LOCALAPPDATA;
   return join(homedir(), process.platform === 'darwin' ? 'Library/Caches' : '.cache');
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return hasCode(error, 'EPERM');
-  }
 }
 
 function namesIn(folder: string): string[] {

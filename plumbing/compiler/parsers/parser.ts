@@ -63,3 +63,9 @@ export class UnreadableFile extends Error {
     this.code = code;
   }
 }
+
+export const pastLimit = (limit: number, what: string): UnreadableFile =>
+  new UnreadableFile('broken', `it passes the limit of ${limit} ${what}`);
+
+export const nestsTooDeep = (levels: number, subject = 'it'): UnreadableFile =>
+  new UnreadableFile('broken', `${subject} nests deeper than the limit of ${levels} levels`);

@@ -5,8 +5,7 @@ import { normalisePath } from '../../../objects/names.ts';
 import { type Proof, writeProof } from '../../../objects/proof.ts';
 import type { ObjectReader } from '../../../objects/reader.ts';
 import { findEntry } from '../../../objects/tree-walk.ts';
-
-const notFound = (message: string, remediation: string) => new LoreError('LORE_E_NOT_FOUND', message, remediation);
+import { notFound } from '../../../runtime/sources/find-source.ts';
 
 function chunkNamed(chunks: ChunkAt[], prefix: string, path: string): Link<'chunk'> {
   const fitting = prefix.length < 4 ? [] : chunks.filter(({ chunk }) => chunk.id.startsWith(prefix.toLowerCase()));

@@ -3,6 +3,7 @@ import { LoreError } from '../../../objects/errors.ts';
 import { sha256Hex } from '../../../objects/kinds/fields.ts';
 import { EXPORT_FORMAT } from '../../../runtime/context/render.ts';
 import { locatorSchema } from '../../../runtime/contracts/common.ts';
+import { oneLine } from '../../../runtime/one-line.ts';
 import { citationOf } from '../../../runtime/sources/locator.ts';
 import { refuseNewer } from '../../newer-format.ts';
 
@@ -23,8 +24,6 @@ export interface ExportedContext {
   buildId: string;
   quotations: Quotation[];
 }
-
-export const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
 /** Editors and chats add and strip white space before a line feed, so it is never compared. */
 export const withTrimmedLines = (text: string): string =>

@@ -4,10 +4,11 @@ import type { Store } from '../../../objects/store/store.ts';
 import { diffTrees } from '../../../objects/tree-diff.ts';
 import { walkFiles } from '../../../objects/tree-walk.ts';
 import type { Locator } from '../../../runtime/contracts/common.ts';
+import { oneLine } from '../../../runtime/one-line.ts';
 import { citationOf } from '../../../runtime/sources/locator.ts';
 import { checkpoint, checkpointDue, type Task } from '../../task.ts';
 import { QuotableFile } from './quotable-file.ts';
-import { type ExportedContext, oneLine, type Quotation, withTrimmedLines } from './read-export.ts';
+import { type ExportedContext, type Quotation, withTrimmedLines } from './read-export.ts';
 
 /** `misquoted` means that the export's text is not what its chunk holds: the export was edited. */
 export const FATES = ['unchanged', 'moved', 'changed', 'gone', 'misquoted'] as const;

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { LoreError, messageOf } from '../../../objects/errors.ts';
+import { LoreError } from '../../../objects/errors.ts';
+import { whyFetchFailed } from '../../../targets/fetch-failure.ts';
 import { damagedRemote } from './format.ts';
 import type { RemoteFiles } from './transport.ts';
 
@@ -66,7 +67,7 @@ export class HttpHost implements RemoteFiles {
   }
 
   #failure(path: string, error: unknown): LoreError {
-    const reason = messageOf(error instanceof Error && error.cause ? error.cause : error);
+    const reason = whyFetchFailed(error);
     return new LoreError(
       'LORE_E_REMOTE',
       `${path} could not be fetched from ${this.location}: ${reason}.`,

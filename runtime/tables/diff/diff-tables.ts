@@ -3,6 +3,7 @@ import type { Table } from '../../../objects/kinds/table.ts';
 import type { Link } from '../../../objects/link.ts';
 import type { Objects } from '../../../objects/reader.ts';
 import type { CellDifference, RowChange, TableDiff } from '../../contracts/table-diff.ts';
+import { pairUp } from '../../history/pairing.ts';
 import type { Pair } from '../alignment.ts';
 import { readPage } from '../pages.ts';
 import { diffColumns } from './columns.ts';
@@ -86,19 +87,15 @@ const IDENTITIES: ((table: Table) => unknown)[] = [
 ];
 
 function pairTables(old: Table[], fresh: Table[]): TablePair[] {
-  const unpaired = new Set(old);
-  const origins = new Map<Table, Table>();
-  for (const identity of IDENTITIES) {
-    const keyOf = (table: Table) => JSON.stringify(identity(table));
-    const byKey = Map.groupBy(unpaired, keyOf);
-    for (const table of fresh.filter((each) => !origins.has(each))) {
-      const origin = byKey.get(keyOf(table))?.shift();
-      if (origin && unpaired.delete(origin)) origins.set(table, origin);
-    }
-  }
+  const origins = pairUp(
+    fresh,
+    old,
+    IDENTITIES.map((identity) => (table: Table) => JSON.stringify(identity(table))),
+  );
+  const kept = new Set(origins.values());
   return [
     ...fresh.map((table): TablePair => [origins.get(table), table]),
-    ...[...unpaired].map((table): TablePair => [table, undefined]),
+    ...old.filter((table) => !kept.has(table)).map((table): TablePair => [table, undefined]),
   ];
 }
 

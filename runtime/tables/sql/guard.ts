@@ -8,6 +8,7 @@ import {
   traverse,
 } from 'sqlite3-parser';
 import { LoreError } from '../../../objects/errors.ts';
+import { foldName } from '../fold-name.ts';
 import { sqlRefused } from './engine.ts';
 import { isAllowedFunction, TABLE_FUNCTIONS } from './functions.ts';
 
@@ -23,9 +24,6 @@ export interface CheckedQuery {
 
 const MAX_DEPTH = 200;
 const ONLY_SELECT = 'Write one SELECT, or WITH … SELECT. To change a table, edit its file and build again.';
-
-/** SQLite ignores the case of ASCII letters only. */
-export const foldName = (name: string): string => name.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
 
 const invalid = (message: string, remediation: string) => new LoreError('LORE_E_SQL_INVALID', message, remediation);
 

@@ -10,9 +10,10 @@ import {
   traverse,
 } from 'sqlite3-parser';
 import type { Table } from '../../../objects/kinds/table.ts';
+import { foldName } from '../fold-name.ts';
 import { sqlRefused } from './engine.ts';
 import { AGGREGATES } from './functions.ts';
-import { type CheckedQuery, foldName } from './guard.ts';
+import type { CheckedQuery } from './guard.ts';
 
 /** What a part of a query gives, and how many rows it visits for that. */
 interface Load {

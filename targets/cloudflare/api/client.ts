@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import * as z from 'zod/mini';
-import { messageOf } from '../../../objects/errors.ts';
+import { whyFetchFailed } from '../../fetch-failure.ts';
 import { LIMITS } from '../limits.ts';
 import { d1FaultIn } from '../storage/d1-faults.ts';
 import { ApiError, type Refusal } from './api-error.ts';
@@ -175,7 +175,7 @@ export class ApiClient {
       bytes = new Uint8Array(await response.arrayBuffer());
     } catch (error) {
       interrupt?.throwIfAborted();
-      return { status: 0, reason: messageOf(error instanceof Error ? (error.cause ?? error) : error), isPassing: true };
+      return { status: 0, reason: whyFetchFailed(error), isPassing: true };
     }
     const value = response.ok ? accept(bytes) : undefined;
     if (value !== undefined) return { value };

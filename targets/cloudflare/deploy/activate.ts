@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { LoreError, messageOf } from '../../../objects/errors.ts';
 import { buildIdOf, type Link, shortBuildId } from '../../../objects/link.ts';
+import { whyFetchFailed } from '../../fetch-failure.ts';
 import { SYSTEM_CLOCK } from '../api/client.ts';
 import { targetMoved } from './lease.ts';
 import type { Sample } from './sample.ts';
@@ -74,7 +75,7 @@ export async function ask(endpoint: Endpoint, path: string, { token = '', json =
     ...(method === 'POST' && { body: JSON.stringify(json) }),
   });
   const response = await (endpoint.fetch ?? fetch)(request).catch((error: unknown) => {
-    throw new Error(`${path} did not answer (${messageOf(error instanceof Error ? (error.cause ?? error) : error)})`);
+    throw new Error(`${path} did not answer (${whyFetchFailed(error)})`);
   });
   const answer = answerSchema.safeParse(await response.json().catch(() => undefined)).data;
   if (response.ok && answer) return answer;

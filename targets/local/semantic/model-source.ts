@@ -2,9 +2,10 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import * as z from 'zod/mini';
-import { LoreError, messageOf } from '../../../objects/errors.ts';
+import { LoreError } from '../../../objects/errors.ts';
 import type { EmbeddingProfile } from '../../../objects/kinds/embedding-profile.ts';
 import { sha256 } from '../../../objects/store/hash.ts';
+import { whyFetchFailed } from '../../fetch-failure.ts';
 import { checksumOf, sizeOf } from './model-files.ts';
 
 export const DEFAULT_HUB = 'https://huggingface.co';
@@ -37,8 +38,6 @@ const revisionSchema = z.object({ sha: z.string().check(z.regex(/^[0-9a-f]{40}$/
 const treeSchema = z.array(
   z.object({ path: z.string(), lfs: z.optional(z.object({ oid: z.string(), size: z.int() })) }),
 );
-
-const causeOf = (error: unknown): string => messageOf(error instanceof Error && error.cause ? error.cause : error);
 
 /** A Hugging Face hub, or a mirror of one. */
 export class Hub {
@@ -80,7 +79,10 @@ export class Hub {
     try {
       if (body) yield* body;
     } catch (error) {
-      throw this.#failure(`broke off (${causeOf(error)})`, 'Run the command again. It goes on where it stopped.');
+      throw this.#failure(
+        `broke off (${whyFetchFailed(error)})`,
+        'Run the command again. It goes on where it stopped.',
+      );
     }
   }
 
@@ -93,7 +95,10 @@ export class Hub {
   async #get(path: string, offset = 0): Promise<Response> {
     const headers = { 'accept-encoding': 'identity', ...(offset > 0 && { range: `bytes=${offset}-` }) };
     const response = await fetch(`${this.#url}/${path}`, { headers, signal: this.#signal }).catch((error) => {
-      throw this.#failure(`cannot be reached (${causeOf(error)})`, 'Check the network, or copy the model with --from.');
+      throw this.#failure(
+        `cannot be reached (${whyFetchFailed(error)})`,
+        'Check the network, or copy the model with --from.',
+      );
     });
     if (response.ok) return response;
     await response.body?.cancel();

@@ -5,10 +5,9 @@ import { crc32 } from 'node:zlib';
 import { encodeValue } from '../../../objects/codec.ts';
 import type { EmbeddingProfile } from '../../../objects/kinds/embedding-profile.ts';
 import { sha256 } from '../../../objects/store/hash.ts';
+import { isSqliteError } from '../slot-database.ts';
 
 const BUSY_MS = 5000;
-/** SQLITE_CORRUPT and SQLITE_NOTADB. */
-const DAMAGE = [11, 26];
 
 export const vectorFolder = (cacheFolder: string): string => join(cacheFolder, 'vectors');
 
@@ -71,8 +70,7 @@ export class VectorCache {
         database.close();
       }
     } catch (error) {
-      const code = error instanceof Error && 'errcode' in error ? Number(error.errcode) & 0xff : 0;
-      if (DAMAGE.includes(code)) this.#discard();
+      if (isSqliteError(error, 'corrupt', 'notADatabase')) this.#discard();
       return false;
     }
   }

@@ -79,7 +79,7 @@ test('verify takes an archive that was zipped again, under any name', async () =
 });
 
 test('checkout writes text and tables, or the originals', () => {
-  const originals = { 'windows.md': '\ufeff# Hi\r\n', 'sums.csv': 'name,n\n"=1+1",-2\n"a,b",\n' };
+  const originals = { 'windows.md': '\ufeff# Hi\r\n', 'sums.csv': 'name,n\n"=1+1",-2\n"a,b",\n" =2",3\n' };
   const { path } = packed({ ...originals, 'lore.yaml': `${MINIMAL_CONFIG}package: { includeOriginals: true }\n` });
   const reader = folderWith();
   reader.lore('unpack', path);
@@ -88,7 +88,7 @@ test('checkout writes text and tables, or the originals', () => {
   const read = (name) => fs.readFileSync(reader.path(name), 'utf8');
   expect([read('text/windows.md'), read('text/sums.csv.table-1.csv')]).toEqual([
     '# Hi\n',
-    'name,n\n\'=1+1,-2\n"a,b",\n',
+    'name,n\n\'=1+1,-2\n"a,b",\n\' =2,3\n',
   ]);
   expect([read('files/windows.md'), read('files/sums.csv')]).toEqual(Object.values(originals));
   expect(reader.failure('checkout', 'active', 'text').message).toContain('not an empty folder');

@@ -1,5 +1,5 @@
 import { type DefaultTreeAdapterTypes, defaultTreeAdapter, parse } from 'parse5';
-import { UnreadableFile } from '../parser.ts';
+import { nestsTooDeep } from '../parser.ts';
 
 export type Element = DefaultTreeAdapterTypes.Element;
 export type ChildNode = DefaultTreeAdapterTypes.ChildNode;
@@ -12,9 +12,7 @@ export function parseDom(html: string, above = 0): Element {
   const treeAdapter: typeof defaultTreeAdapter = {
     ...defaultTreeAdapter,
     onItemPush() {
-      if (++depth > MAX_HTML_DEPTH) {
-        throw new UnreadableFile('broken', `it nests deeper than the limit of ${MAX_HTML_DEPTH} levels`);
-      }
+      if (++depth > MAX_HTML_DEPTH) throw nestsTooDeep(MAX_HTML_DEPTH);
     },
     onItemPop() {
       depth--;

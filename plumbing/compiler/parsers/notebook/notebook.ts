@@ -6,7 +6,7 @@ import { namedRanges } from '../conversion/numerals.ts';
 import { decodeText } from '../decode-text.ts';
 import { convertHtml } from '../html/html.ts';
 import { convertedPassage } from '../markdown-blocks.ts';
-import { type Parser, UnreadableFile } from '../parser.ts';
+import { nestsTooDeep, type Parser, UnreadableFile } from '../parser.ts';
 
 const MAX_OUTPUT_CHARACTERS = 50_000;
 
@@ -84,9 +84,7 @@ function readNotebook(text: string) {
       /^<{7} /m.test(text) ? 'it holds merge conflict markers' : 'it is not valid JSON',
     );
   }
-  if (nestsDeeper(json, MAX_JSON_DEPTH)) {
-    throw new UnreadableFile('broken', `it nests deeper than the limit of ${MAX_JSON_DEPTH} levels`);
-  }
+  if (nestsDeeper(json, MAX_JSON_DEPTH)) throw nestsTooDeep(MAX_JSON_DEPTH);
   const notebook = notebookSchema.safeParse(json).data;
   const cells = notebook?.cells ?? notebook?.worksheets?.flatMap((sheet) => sheet.cells);
   if (!cells) throw new UnreadableFile('broken', 'it is JSON, but not a Jupyter notebook');

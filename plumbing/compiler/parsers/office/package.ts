@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { crc32 } from 'node:zlib';
 import yauzl, { type Entry, type ZipFile } from 'yauzl';
-import { UnreadableFile } from '../parser.ts';
+import { percentDecoded } from '../../../../runtime/percent-decoded.ts';
+import { pastLimit, UnreadableFile } from '../parser.ts';
 import { attributeOf, childrenNamed, readXml, scanXml, type XmlElement, type XmlHandler } from './xml.ts';
 
 const MIB = 1024 * 1024;
@@ -21,14 +22,6 @@ export interface Relationship {
   /** A part's name, or the address as written when `external`. */
   target: string;
   external: boolean;
-}
-
-function percentDecoded(name: string): string {
-  try {
-    return decodeURIComponent(name);
-  } catch {
-    return name;
-  }
 }
 
 /** Part names compare without case, and writers differ in slashes and percent-encoding. */
@@ -59,7 +52,7 @@ export class OfficePackage {
     refuseOtherContainers(bytes);
     try {
       const zip = await yauzl.fromBufferPromise(bytes, { lazyEntries: true, decodeStrings: false });
-      if (zip.entryCount > MAX_PARTS) throw new UnreadableFile('broken', `it passes the limit of ${MAX_PARTS} parts`);
+      if (zip.entryCount > MAX_PARTS) throw pastLimit(MAX_PARTS, 'parts');
       const entries = new Map<string, Entry>();
       for await (const entry of zip.eachEntry()) entries.set(keyOf(entry.fileNameRaw.toString()), entry);
       return new OfficePackage(zip, entries);

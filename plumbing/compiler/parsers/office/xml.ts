@@ -1,5 +1,5 @@
 import { SaxesParser } from 'saxes';
-import { UnreadableFile } from '../parser.ts';
+import { nestsTooDeep, UnreadableFile } from '../parser.ts';
 import { type Shortcut, ShortcutFeed } from './shortcut.ts';
 
 const MAX_XML_DEPTH = 256;
@@ -57,9 +57,7 @@ export async function scanXml(chunks: AsyncIterable<Uint8Array>, part: string, h
     throw new UnreadableFile('broken', `its part ${part} is not well-formed XML`);
   });
   parser.on('opentag', (tag) => {
-    if (++depth > MAX_XML_DEPTH) {
-      throw new UnreadableFile('broken', `its part ${part} nests deeper than the limit of ${MAX_XML_DEPTH} levels`);
-    }
+    if (++depth > MAX_XML_DEPTH) throw nestsTooDeep(MAX_XML_DEPTH, `its part ${part}`);
     handler.open?.(localName(tag.name), tag.attributes);
   });
   parser.on('closetag', (tag) => {

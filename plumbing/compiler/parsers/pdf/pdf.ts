@@ -3,7 +3,7 @@ import { declaredTitle } from '../conversion/declared-title.ts';
 import { namedRanges } from '../conversion/numerals.ts';
 import { convertedPassage } from '../markdown-blocks.ts';
 import { normaliseText } from '../normalise-text.ts';
-import { type Parsed, type Parser, UnreadableFile } from '../parser.ts';
+import { type Parsed, type Parser, pastLimit, UnreadableFile } from '../parser.ts';
 import { UNKNOWN } from './characters.ts';
 import { Hyphens } from './hyphens.ts';
 import { inPageOrder } from './layout.ts';
@@ -72,7 +72,7 @@ async function fileWarnings({ document }: OpenPdf, isXfa: boolean, runningLines:
 
 async function readPages(pdf: OpenPdf): Promise<Page[]> {
   const { numPages } = pdf.document;
-  if (numPages > MAX_PAGES) throw new UnreadableFile('broken', `it passes the limit of ${MAX_PAGES} pages`);
+  if (numPages > MAX_PAGES) throw pastLimit(MAX_PAGES, 'pages');
   const pages: Page[] = [];
   for (let number = 1; number <= numPages; number++) pages.push(await readPage(pdf, number));
   if (pages.some(({ lines }) => lines.length > 0)) return pages;

@@ -1,11 +1,11 @@
 import type { ParseWarning } from '../../../../objects/kinds/artifact.ts';
 import { decodeText } from '../decode-text.ts';
 import { normaliseText } from '../normalise-text.ts';
-import type { Parser } from '../parser.ts';
+import { type Parser, pastLimit } from '../parser.ts';
 import { detectDelimiter, escapesWithBackslash } from './csv-dialect.ts';
 import { RecordReader } from './csv-records.ts';
 import { FilledLists, type Grid } from './grid.ts';
-import { MAX_CELLS, MAX_ROWS, MAX_SHEET_COLUMNS, pastLimit } from './limits.ts';
+import { MAX_CELLS, MAX_ROWS, MAX_SHEET_COLUMNS } from './limits.ts';
 import { tableOptionsSchema } from './options.ts';
 import { SheetImporter } from './sheet-importer.ts';
 

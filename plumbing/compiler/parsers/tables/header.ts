@@ -1,8 +1,8 @@
 import type { Area } from '../../../../objects/cell-address.ts';
+import { foldName } from '../../../../runtime/tables/fold-name.ts';
 import { isValue } from './cell-kind.ts';
 import { filledRows, type Grid, oneLine, shorten, textOfCell } from './grid.ts';
 import { isUnit } from './numbers.ts';
-import { foldCase } from './options.ts';
 import {
   couldBeHeader,
   holdsOnlyLabels,
@@ -202,14 +202,14 @@ export function columnNames(grid: Grid, header: Header, columns: number[]): stri
   const written = columns.map((_, index) =>
     shorten([...new Set(tiers.map((tier) => tier[index]).filter(Boolean))].join(' '), MAX_NAME_LENGTH),
   );
-  const wanted = new Set(written.map(foldCase));
+  const wanted = new Set(written.map(foldName));
   const taken = new Set(RESERVED_NAMES);
   return written.map((text, index) => {
     const base = text || `column_${index + 1}`;
     let name = base;
-    for (let count = 2; taken.has(foldCase(name)) || (name !== text && wanted.has(foldCase(name))); count++)
+    for (let count = 2; taken.has(foldName(name)) || (name !== text && wanted.has(foldName(name))); count++)
       name = `${base}_${count}`;
-    taken.add(foldCase(name));
+    taken.add(foldName(name));
     return name;
   });
 }

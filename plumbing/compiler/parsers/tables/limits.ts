@@ -1,5 +1,3 @@
-import { UnreadableFile } from '../parser.ts';
-
 /** For one file. A table's empty cells count too. */
 export const MAX_CELLS = 60_000_000;
 export const MAX_ROWS = 6_000_000;
@@ -8,6 +6,3 @@ export const MAX_TABLES = 1000;
 export const MAX_SHEET_COLUMNS = 16_384;
 /** For one row of a table, in UTF-16 units. */
 export const MAX_ROW_LENGTH = 4_000_000;
-
-export const pastLimit = (limit: number, what: string): UnreadableFile =>
-  new UnreadableFile('broken', `it passes the limit of ${limit} ${what}`);

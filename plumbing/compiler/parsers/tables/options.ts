@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { areaOfRange } from '../../../../objects/cell-address.ts';
+import { foldName } from '../../../../runtime/tables/fold-name.ts';
 
 const notation = {
   decimal: z.optional(z.enum(['.', ','])),
@@ -35,11 +36,8 @@ export const tableOptionsSchema = z.object(tableReadShape);
 export type ColumnOptions = z.infer<typeof columnOptions>;
 export type SheetOptions = z.infer<typeof sheetOptions>;
 
-/** Rules name columns and sheets in any case. Only ASCII is folded, as in SQLite. */
-export const foldCase = (name: string): string => name.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
-
 export const entryNamed = <Value>(entries: Record<string, Value> | undefined, name: string): Value | undefined =>
-  Object.entries(entries ?? {}).find(([key]) => foldCase(key.normalize('NFC')) === foldCase(name))?.[1];
+  Object.entries(entries ?? {}).find(([key]) => foldName(key.normalize('NFC')) === foldName(name))?.[1];
 
 export function optionsOfColumn(sheet: SheetOptions, name: string): ColumnOptions {
   const own = entryNamed(sheet.columns, name);

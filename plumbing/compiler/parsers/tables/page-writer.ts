@@ -2,7 +2,8 @@ import { Cutter, foldList, rankOfText } from '../../../../objects/cutting.ts';
 import type { Cell, Formula, Page, PageLink } from '../../../../objects/kinds/table.ts';
 import type { Link } from '../../../../objects/link.ts';
 import type { ObjectWriter } from '../../../../objects/writer.ts';
-import { MAX_ROW_LENGTH, pastLimit } from './limits.ts';
+import { pastLimit } from '../parser.ts';
+import { MAX_ROW_LENGTH } from './limits.ts';
 
 export interface SourceRow {
   cells: Cell[];

@@ -1,7 +1,8 @@
 import type { Area } from '../../../../objects/cell-address.ts';
+import { pastLimit } from '../parser.ts';
 import { isValue } from './cell-kind.ts';
 import { filledColumns, filledRows, filledWithin, type Grid } from './grid.ts';
-import { MAX_TABLES, pastLimit } from './limits.ts';
+import { MAX_TABLES } from './limits.ts';
 import {
   couldBeHeader,
   holdsOnlyLabels,

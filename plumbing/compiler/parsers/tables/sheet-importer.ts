@@ -2,13 +2,14 @@ import { rangeOf } from '../../../../objects/cell-address.ts';
 import type { ParseWarning } from '../../../../objects/kinds/artifact.ts';
 import { MAX_COLUMNS } from '../../../../objects/kinds/table.ts';
 import type { ObjectWriter } from '../../../../objects/writer.ts';
+import { foldName } from '../../../../runtime/tables/fold-name.ts';
 import { normaliseText } from '../normalise-text.ts';
-import type { Parsed, Passage } from '../parser.ts';
+import { type Parsed, type Passage, pastLimit } from '../parser.ts';
 import type { Grid } from './grid.ts';
 import { type DeclaredTable, findTables, type Layout } from './layout.ts';
 import { layoutWarnings } from './layout-warnings.ts';
-import { MAX_CELLS, MAX_TABLES, pastLimit } from './limits.ts';
-import { entryNamed, foldCase, type SheetOptions } from './options.ts';
+import { MAX_CELLS, MAX_TABLES } from './limits.ts';
+import { entryNamed, type SheetOptions } from './options.ts';
 import { describeTable, looseText, type SheetText } from './sheet-text.ts';
 import { importTable } from './table-writer.ts';
 
@@ -45,7 +46,7 @@ export class SheetImporter {
   add(sheet: Sheet): void {
     const own = sheet.name === undefined ? undefined : entryNamed(this.#options.sheets, sheet.name);
     const options = { ...this.#options, ...own, columns: { ...this.#options.columns, ...own?.columns } };
-    this.#sheetNames.add(foldCase(sheet.name ?? ''));
+    this.#sheetNames.add(foldName(sheet.name ?? ''));
     const layouts = findTables(sheet.grid, sheet.declared ?? [], options);
     const descriptions = layouts.map((layout) => ({ area: layout.area, lines: this.#import(sheet, layout, options) }));
     this.warnings.push(...layoutWarnings(sheet.grid, sheet.name, layouts, options));
@@ -56,7 +57,7 @@ export class SheetImporter {
 
   finish(): Parsed {
     const unused = (names: object | undefined, seen: Set<string>) =>
-      Object.keys(names ?? {}).filter((name) => !seen.has(foldCase(name.normalize('NFC'))));
+      Object.keys(names ?? {}).filter((name) => !seen.has(foldName(name.normalize('NFC'))));
     const sheets = Object.values(this.#options.sheets ?? {});
     for (const name of unused(this.#options.sheets, this.#sheetNames))
       this.#warn('table-rule-unused', `A rule names the sheet "${name}", which the file lacks.`);
@@ -87,7 +88,7 @@ export class SheetImporter {
     });
     const { table } = imported;
     this.#tables.push({ link: this.#objects.write(table), rowCount: table.rowCount });
-    for (const { name } of table.columns) this.#columnNames.add(foldCase(name));
+    for (const { name } of table.columns) this.#columnNames.add(foldName(name));
     return describeTable(imported);
   }
 

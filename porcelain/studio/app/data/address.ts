@@ -1,6 +1,8 @@
 // Every view is in the URL. These read and write it.
+
 import { useLocation, useNavigate } from 'react-router';
 import { shortBuildId } from '../../../../objects/link.ts';
+import { percentDecoded } from '../../../../runtime/percent-decoded.ts';
 import type { Locator } from '../../../../runtime/sdk/types.ts';
 
 export type Parameters = Record<string, string | number | string[] | undefined>;
@@ -17,14 +19,6 @@ export function urlOf(path: string, parameters: Parameters = {}, base = ''): str
   return query.size > 0 ? `${path}?${query}` : path;
 }
 
-function decoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
-}
-
 export function useAddress() {
   const { pathname, search } = useLocation();
   const navigate = useNavigate();
@@ -34,7 +28,7 @@ export function useAddress() {
     search,
     query,
     /** What follows the page's own name. */
-    rest: decoded(pathname.split('/').slice(2).join('/')),
+    rest: percentDecoded(pathname.split('/').slice(2).join('/')),
     get: (name: string) => query.get(name) || undefined,
     count: (name: string) => (/^\d{1,9}$/.test(query.get(name) ?? '') ? Number(query.get(name)) : undefined),
     changed,

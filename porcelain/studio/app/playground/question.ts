@@ -1,5 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ContextForTaskRequest, Filters, Locator } from '../../../../runtime/sdk/types.ts';
+import { sectionKeyOf } from '../../../../runtime/sources/locator.ts';
 import { ROLES } from '../../../../runtime/transcripts/turn.ts';
 import { useAddress } from '../data/address.ts';
 import { sdk } from '../data/client.ts';
@@ -70,9 +71,6 @@ interface Found {
   locator: Locator;
 }
 
-const sectionOf = ({ locator: { relativePath, headingPath, page, slide, cell, turn, sheet } }: Found) =>
-  JSON.stringify([relativePath, headingPath, page, slide, cell, turn, sheet]);
-
 export type Contrast = { kind: 'same'; at: number } | { kind: 'reworded' } | { kind: 'only' };
 
 /** How an item stands to the other build's answer, when two are shown. */
@@ -82,5 +80,5 @@ export function contrastOf(item: Found, others: Found[] | undefined): Contrast |
     ({ id, locator }) => id === item.id && locator.relativePath === item.locator.relativePath,
   );
   if (at >= 0) return { kind: 'same', at };
-  return { kind: others.some((other) => sectionOf(other) === sectionOf(item)) ? 'reworded' : 'only' };
+  return { kind: others.some((other) => sectionKeyOf(other) === sectionKeyOf(item)) ? 'reworded' : 'only' };
 }

@@ -2,8 +2,9 @@ import { type Area, areaOfRange, cellAddress } from '../../../../../objects/cell
 import type { OfficePackage, Relationship } from '../../office/package.ts';
 import { chosenContent, saysMoreThanPage } from '../../office/parts.ts';
 import { attributeOf, child, descendants, type XmlElement } from '../../office/xml.ts';
+import { pastLimit } from '../../parser.ts';
 import { oneLine, shorten, textOfCell } from '../grid.ts';
-import { MAX_TABLES, pastLimit } from '../limits.ts';
+import { MAX_TABLES } from '../limits.ts';
 import type { SheetText } from '../sheet-text.ts';
 import { cellText } from './strings.ts';
 import type { WorksheetReader } from './worksheet.ts';

@@ -1,7 +1,8 @@
 import type { Area } from '../../../../../objects/cell-address.ts';
 import type { Formula } from '../../../../../objects/kinds/table.ts';
+import { pastLimit } from '../../parser.ts';
 import { FilledLists, type Grid, type GridCell } from '../grid.ts';
-import { MAX_CELLS, pastLimit } from '../limits.ts';
+import { MAX_CELLS } from '../limits.ts';
 import type { NumberFormat } from './number-formats.ts';
 
 /** A cell as the sheet's XML gives it. */

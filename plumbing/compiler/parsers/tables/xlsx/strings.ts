@@ -1,7 +1,8 @@
 import { normaliseText } from '../../normalise-text.ts';
 import type { OfficePackage } from '../../office/package.ts';
 import { PLAIN_TEXT } from '../../office/shortcut.ts';
-import { MAX_CELLS, pastLimit } from '../limits.ts';
+import { pastLimit } from '../../parser.ts';
+import { MAX_CELLS } from '../limits.ts';
 
 /** V8 makes a slice this long a view, which would keep the whole buffer of XML alive. */
 const SHORTEST_VIEW = 13;

@@ -2,10 +2,10 @@ import { type Area, areaOfRange, cellAddress, columnOfAddress } from '../../../.
 import type { Formula } from '../../../../../objects/kinds/table.ts';
 import { PLAIN_TEXT, type Shortcut } from '../../office/shortcut.ts';
 import { type Attributes, prefixedAttribute, type XmlHandler } from '../../office/xml.ts';
-import { UnreadableFile } from '../../parser.ts';
+import { pastLimit, UnreadableFile } from '../../parser.ts';
 import { readDate } from '../dates.ts';
 import type { GridCell } from '../grid.ts';
-import { MAX_ROWS, MAX_SHEET_COLUMNS, pastLimit } from '../limits.ts';
+import { MAX_ROWS, MAX_SHEET_COLUMNS } from '../limits.ts';
 import { relativeFormula } from './formulas.ts';
 import type { NumberFormat } from './number-formats.ts';
 import { SheetGrid, type StoredCell } from './sheet-grid.ts';
