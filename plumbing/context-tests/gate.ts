@@ -43,7 +43,7 @@ export async function openGate(repository: Repository, policy: TestPolicy, task:
   const suite = await suiteUnder(policy, repository, task);
   return async (candidate: Link<'build'>): Promise<TestReport | undefined> => {
     if (!suite?.tests.length) return undefined;
-    // Its warning was given when it was built.
+    // The active build gave its warnings when it was built.
     if (policy === 'warn' && repository.store.refs().active === candidate.id) return undefined;
     const { runContextTests } = await import('../../runtime/expectations/run.ts');
     const { idleChecks } = await import('./idle-checks.ts');

@@ -79,8 +79,7 @@ async function linkProblems(workspace: Workspace, paths: SortedPaths, options: R
 
 /** Two branches that each add a note may pick one number. */
 function* duplicateNames({ notes }: Notebook): Generator<Problem> {
-  const nameOf = ({ kind, type, number, stem }: Note) =>
-    fold(`${kind}/${(type?.numbered ? number : undefined) ?? stem}`);
+  const nameOf = ({ kind, number }: Note) => fold(`${kind}/${number}`);
   const typed = notes.filter((note) => note.type?.numbered && note.number !== undefined);
   for (const [first, ...others] of Map.groupBy(typed, nameOf).values()) {
     for (const { path } of others) {

@@ -5,13 +5,12 @@ import { type Compiler, compileSource } from './compile-source.ts';
 import { type FileChange, Overtaken } from './journal.ts';
 import { BadReply, Endpoint, type ModelSettings, RequestFailed } from './model/endpoint.ts';
 import { type ChangedSource, type CompilePlan, planCompile, promptRoom } from './plan.ts';
+import { ArticleSearch } from './search.ts';
 import type { WikiFolder } from './settings.ts';
-import { type Snapshot, takeSnapshot } from './snapshot.ts';
+import { takeSnapshot } from './snapshot.ts';
 import { Sources } from './sources.ts';
 import { WikiFiles } from './wiki-files.ts';
 
-const FINDS_PER_CONCEPT = 3;
-const MOST_QUERY_WORDS = 40;
 /** After this many sources in a row without an answer, the rest would fare no better. */
 const MOST_OUTAGES = 3;
 
@@ -37,39 +36,6 @@ export interface CompileReport {
   /** Why the run ended before its last source. */
   stopped?: LoreError;
 }
-
-/** Searches the articles as they are now, taking a new snapshot only when they have changed. */
-class ArticleSearch {
-  isStale = false;
-  #snapshot: Snapshot;
-  readonly #refresh: (earlier: Snapshot) => Promise<Snapshot>;
-  readonly #folder: string;
-
-  constructor(folder: string, snapshot: Snapshot, refresh: (earlier: Snapshot) => Promise<Snapshot>) {
-    this.#folder = folder;
-    this.#snapshot = snapshot;
-    this.#refresh = refresh;
-  }
-
-  readonly search = async (text: string): Promise<string[]> => {
-    if (this.isStale) this.#snapshot = await this.#refresh(this.#snapshot);
-    this.isStale = false;
-    const { hits } = await this.#snapshot.runtime.search({
-      query: plainQuery(text),
-      filters: { paths: [`./${this.#folder}`] },
-    });
-    const files = new Set(hits.map(({ locator }) => locator.relativePath.slice(this.#folder.length + 1)));
-    return [...files].slice(0, FINDS_PER_CONCEPT);
-  };
-}
-
-/** Without the quotes and minus signs that a query gives a meaning to. */
-export const plainQuery = (text: string): string =>
-  text
-    .replace(/["“”-]/g, ' ')
-    .split(/\s+/, MOST_QUERY_WORDS)
-    .join(' ')
-    .slice(0, 1000);
 
 /** Compiles each changed source in turn, and saves the wiki after each. The caller holds the wiki's lock. */
 export async function compileWiki(

@@ -35,7 +35,7 @@ export const citedForm = (chunkId: string): string => chunkId.slice(0, CITED_LEN
 const sealOf = (text: string): string => hash('sha256', text.trim()).slice(0, 8);
 
 export const opensFence = (text: string): boolean => FENCE.test(text);
-export const isHeading = ({ text, isCode }: Line): boolean => !isCode && /^#{1,6}(?:\s|$)/.test(text);
+const isHeading = ({ text, isCode }: Line): boolean => !isCode && /^#{1,6}(?:\s|$)/.test(text);
 
 function parseLine(raw: string, place: Pick<Line, 'above' | 'isCode' | 'number'>): Line {
   // Ours is the last comment on the line, though a person may have typed on after it.

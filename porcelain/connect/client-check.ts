@@ -4,9 +4,9 @@ import { LoreError } from '../../objects/errors.ts';
 import type { CheckContext, Finding } from '../setup/check.ts';
 import type { Client } from './clients/client.ts';
 import { CLIENTS, isInstalled } from './clients/clients.ts';
-import { orFault } from './connection.ts';
 import { type Entry, listsToSearch, readListing } from './entries.ts';
 import { findProgram, machineOf } from './machine.ts';
+import { orFault } from './or-fault.ts';
 import { readReceipts } from './receipts.ts';
 import { type Site, siteOf } from './site.ts';
 

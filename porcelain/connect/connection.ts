@@ -1,20 +1,11 @@
 import { LoreError } from '../../objects/errors.ts';
 import type { Style } from '../../plumbing/command/context.ts';
 import type { Client, Verdict } from './clients/client.ts';
+import { orFault } from './or-fault.ts';
 import { type ConnectionPlan, type ConnectionRequest, planConnection } from './plan-connection.ts';
 import { updateReceipts } from './receipts.ts';
 import { errorLines, indented, runLine, stepSummary } from './report.ts';
 import { carryOut } from './steps.ts';
-
-/** Gives a `LoreError` as a value, so that one client's fault does not stop the others. */
-export async function orFault<T>(work: () => T | Promise<T>): Promise<T | LoreError> {
-  try {
-    return await work();
-  } catch (error) {
-    if (error instanceof LoreError && error.code !== 'LORE_E_INTERRUPTED') return error;
-    throw error;
-  }
-}
 
 /** One client on its way from a plan to a verdict. */
 export class Connection {

@@ -42,6 +42,13 @@ export async function storedBuildToDeploy(context: Context, choice: BuildChoice)
   return build;
 }
 
+/** A target has no tags, so one of this project's stands for its build. */
+export const untagged = (context: Context, revision: string): string =>
+  context
+    .repository()
+    .store.refs()
+    .tags.find(({ name }) => name === revision)?.build ?? revision;
+
 export function isPinned(context: Context, buildId: string): boolean {
   const { active, pinned } = context.repository().store.refs();
   return pinned && active === withoutBuildPrefix(buildId);

@@ -4,8 +4,8 @@ import type { Context } from '../../plumbing/command/context.ts';
 import { type Input, invalidArgument } from '../../plumbing/command/input.ts';
 import { counted, formatBytes } from '../../plumbing/command/wording.ts';
 import { applyPrune, planPrune } from '../../targets/cloudflare/deploy/prune.ts';
+import { untagged } from './choose-build.ts';
 import { withTarget } from './open-target.ts';
-import { untagged } from './rollback-on-target.ts';
 
 export function pruneOnTarget(
   context: Context,

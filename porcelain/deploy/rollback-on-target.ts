@@ -3,14 +3,8 @@ import type { Outcome } from '../../plumbing/command/command.ts';
 import type { Context } from '../../plumbing/command/context.ts';
 import { rollBack } from '../../targets/cloudflare/deploy/rollback.ts';
 import { workerScript } from '../../targets/cloudflare/worker-script.ts';
+import { untagged } from './choose-build.ts';
 import { withTarget } from './open-target.ts';
-
-/** A target has no tags, so one of this project's stands for its build. */
-export const untagged = (context: Context, revision: string): string =>
-  context
-    .repository()
-    .store.refs()
-    .tags.find(({ name }) => name === revision)?.build ?? revision;
 
 export function rollbackOnTarget(context: Context, name: string, revision = 'active~1'): Promise<Outcome> {
   return withTarget(context, name, async (target, record) => {

@@ -59,6 +59,19 @@ function resourceNames(input: Input<(typeof RESOURCES)[number]>, project: string
   return { worker, database, bucket };
 }
 
+function checkArguments(kind: string, name: string, url: string | undefined): void {
+  if (kind !== KIND)
+    throw invalidArgument(`There is no kind of target called "${kind}".`, `Run \`lore target add ${KIND}\`.`);
+  if (!TARGET_NAME.test(name)) {
+    throw invalidArgument(
+      `"${name}" cannot name a target.`,
+      'Use up to 30 lower-case letters, digits and hyphens, not starting with "deploy-".',
+    );
+  }
+  if (url !== undefined && !isSafeUrl(url))
+    throw invalidArgument('--url takes an https URL with no user, password or query.', 'Correct it.');
+}
+
 /** Nothing if the target is to stay as it is. */
 function pastBuildsWanted(input: Input<'past-builds' | 'no-past-builds'>): boolean | undefined {
   const [on, off] = [input.has('past-builds'), input.has('no-past-builds')];
@@ -139,22 +152,8 @@ export default defineCommand({
     'lore target add cloudflare --name staging --plan paid --yes',
   ],
   async run(input, context) {
-    const [kind, name, yes, givenUrl] = [
-      input.argument(0),
-      input.text('name') ?? KIND,
-      input.has('yes'),
-      input.text('url'),
-    ];
-    if (kind !== KIND)
-      throw invalidArgument(`There is no kind of target called "${kind}".`, `Run \`lore target add ${KIND}\`.`);
-    if (!TARGET_NAME.test(name)) {
-      throw invalidArgument(
-        `"${name}" cannot name a target.`,
-        'Use up to 30 lower-case letters, digits and hyphens, not starting with "deploy-".',
-      );
-    }
-    if (givenUrl !== undefined && !isSafeUrl(givenUrl))
-      throw invalidArgument('--url takes an https URL with no user, password or query.', 'Correct it.');
+    const [name, yes, givenUrl] = [input.text('name') ?? KIND, input.has('yes'), input.text('url')];
+    checkArguments(input.argument(0), name, givenUrl);
     const wantsPastBuilds = pastBuildsWanted(input);
     const repository = context.repository();
     const known = readTarget(repository.root, name);

@@ -34,7 +34,7 @@ export function pageOf<Result extends Provenance>(
 }
 
 /** A client shows the model one form or the other, so the dearer one counts. */
-export const costOf = ({ structured, text }: Page): number =>
+const costOf = ({ structured, text }: Page): number =>
   Math.max(estimateTokens(JSON.stringify(structured)), estimateTokens(text));
 
 /** The page of the most items, from one to `size`, that fits. A single item is given even if it does not. */

@@ -3,6 +3,8 @@ import { isWithin, joinPath, normalisePath } from '../../objects/names.ts';
 import type { Note } from './note.ts';
 import { fold, folderOf, isContextFile, NOTE_EXTENSION } from './schema.ts';
 
+const LEAST_LIKENESS = 0.5;
+
 /** `0002`, `2` and `decision/02` lose their leading zeros. */
 const keyOf = (name: string): string => fold(name).replace(/(?<=^|^[^/]+\/)0+(?=\d+$)/, '');
 
@@ -33,8 +35,12 @@ export class Names {
       const own = number === undefined ? [stem] : [stem, String(number)];
       const typed = isContextFile(path) ? [] : own.map((name) => `${kind}/${name}`);
       this.#byPath.set(path, note);
-      file(this.#typed, typed, note);
-      file(this.#bare, [...files, ...files.map((name) => name.replace(NOTE_EXTENSION, '')), ...own, ...aliases], note);
+      listUnder(this.#typed, typed, note);
+      listUnder(
+        this.#bare,
+        [...files, ...files.map((name) => name.replace(NOTE_EXTENSION, '')), ...own, ...aliases],
+        note,
+      );
     }
   }
 
@@ -93,14 +99,12 @@ export class Names {
   }
 }
 
-const LEAST_LIKENESS = 0.5;
-
 function pairsOf(name: string): Set<string> {
   const padded = ` ${fold(name)} `;
   return new Set(Array.from({ length: padded.length - 1 }, (_, at) => padded.slice(at, at + 2)));
 }
 
-function file(index: Map<string, Note[]>, names: string[], note: Note): void {
+function listUnder(index: Map<string, Note[]>, names: string[], note: Note): void {
   for (const name of names) {
     const key = keyOf(name);
     const notes = index.get(key);

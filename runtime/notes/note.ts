@@ -31,7 +31,7 @@ const NUMBERED = /^(?!\d{4}-\d\d-\d\d)(\d{1,9})(?:$|[-_ .])/;
 /** These hold words for people, patterns or hashes. A link in one is no edge. */
 const NEVER_LINKS = new Set(['title', 'summary', 'aliases', 'anchors', 'frozen']);
 
-export const numberOf = (stem: string): number | undefined => {
+const numberOf = (stem: string): number | undefined => {
   const digits = NUMBERED.exec(stem)?.[1];
   return digits === undefined ? undefined : Number(digits);
 };

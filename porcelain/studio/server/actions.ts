@@ -11,7 +11,7 @@ import { buildProject } from '../../lifecycle/build.ts';
 import { type Plan, planProject } from '../../lifecycle/plan.ts';
 import type { BuildSettings } from '../../serving/reconciler.ts';
 import type { RequestOf } from '../protocol.ts';
-import { stampOf } from './events.ts';
+import { stampOf } from './file-stamp.ts';
 
 const lastPlans = new WeakMap<Repository, { stamp: string; plan: Promise<Plan> }>();
 

@@ -1,24 +1,14 @@
-import fs from 'node:fs';
 import { join } from 'node:path';
 import type { Handler } from 'hono';
 import { streamSSE } from 'hono/streaming';
 import { SUITE_FILE } from '../../../plumbing/context-tests/suite.ts';
 import type { DevSession } from '../../serving/dev-session.ts';
 import type { LiveState } from '../protocol.ts';
+import { stampOf } from './file-stamp.ts';
 
 /** For what the session does not announce: tags, builds that stay inactive, and edits to the tests. */
 const POLL_MS = 500;
 const RECONNECT_MS = 1000;
-
-/** Changes when the file does. */
-export function stampOf(path: string): string {
-  try {
-    const { size, ctimeMs } = fs.statSync(path);
-    return `${size}:${ctimeMs}`;
-  } catch {
-    return '';
-  }
-}
 
 function generationOf({ repository }: DevSession): number {
   try {

@@ -4,7 +4,7 @@ import type { Slot, TargetState } from './state.ts';
 import { schemaChange, type Write, write } from './writes.ts';
 
 /** The analyser follows the Unicode tables of the machine that deploys. */
-export const SLOT_VERSION = `${PROJECTION_VERSION}, unicode ${process.versions.unicode}`;
+const SLOT_VERSION = `${PROJECTION_VERSION}, unicode ${process.versions.unicode}`;
 
 export interface SlotChoice {
   id: number;

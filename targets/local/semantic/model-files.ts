@@ -22,7 +22,7 @@ export interface ModelFile {
   bytes: number;
 }
 
-export const filesOf = (profile: EmbeddingProfile): ModelFile[] => [
+const filesOf = (profile: EmbeddingProfile): ModelFile[] => [
   { path: TEXT_FILES.config, ...profile.config },
   { path: TEXT_FILES.tokenizer, ...profile.tokenizer },
   { path: TEXT_FILES.tokenizerConfig, ...profile.tokenizerConfig },

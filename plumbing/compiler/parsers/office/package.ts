@@ -6,7 +6,7 @@ import { pastLimit, UnreadableFile } from '../parser.ts';
 import { attributeOf, childrenNamed, readXml, scanXml, type XmlElement, type XmlHandler } from './xml.ts';
 
 const MIB = 1024 * 1024;
-export const MAX_PARTS = 50_000;
+const MAX_PARTS = 50_000;
 /** Both limits apply to the bytes read from a package in all, so a part that is read often counts each time. */
 const MAX_EXPANDED_BYTES = 2048 * MIB;
 const MAX_EXPANSION_RATIO = 200;

@@ -6,7 +6,7 @@ const MAX_XML_DEPTH = 256;
 /** For a part held whole in memory. A streamed part has no such limit. */
 const MAX_TREE_ELEMENTS = 4_000_000;
 
-/** Keyed by name as written, prefix included. Look values up with `attribute`. */
+/** Keyed by name as written, prefix included. Look values up with `attributeOf`. */
 export type Attributes = Record<string, string>;
 
 /** Elements are named without their prefix, so Strict and Transitional files read alike. */
@@ -29,7 +29,7 @@ export interface XmlElement {
 const localName = (name: string): string => name.slice(name.indexOf(':') + 1);
 
 /** The value of the attribute with this local name, preferring one with no prefix. */
-export const attribute = (attributes: Attributes, name: string): string | undefined =>
+const attribute = (attributes: Attributes, name: string): string | undefined =>
   attributes[name] ?? prefixedAttribute(attributes, name);
 
 /** Tells `r:id` from `id`, whatever the prefix. */

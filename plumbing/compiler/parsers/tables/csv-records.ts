@@ -3,6 +3,8 @@ const LINE_FEED = 10;
 const SPACE = 32;
 const TAB = 9;
 const EQUALS = 61;
+/** Some programs write `"a 5" disk"`. Such quotes are kept as text, within one line. */
+const MAX_UNESCAPED_QUOTES = 64;
 
 const isVisibleAscii = (code: number): boolean => code > SPACE && code < 127;
 
@@ -103,6 +105,3 @@ export class RecordReader {
     return /^=""[^"]*""$/.test(field) ? field.slice(3, -2) : field.replaceAll('""', '"');
   }
 }
-
-/** Some programs write `"a 5" disk"`. Such quotes are kept as text, within one line. */
-const MAX_UNESCAPED_QUOTES = 64;

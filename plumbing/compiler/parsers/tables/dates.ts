@@ -52,7 +52,7 @@ function readDay(text: string): WrittenDate | undefined {
     const dotted = separator.startsWith('.');
     // `1.2.10` is a version, and no country writes the month first with dots.
     if (dotted && third.length < 4 && text.length < 8) return undefined;
-    if (dotted && third.length === 4) return inAnyOrder(isoDay(third, second, first) ?? undefined);
+    if (dotted && third.length === 4) return inAnyOrder(isoDay(third, second, first));
     const [dmy, mdy] = [isoDay(third, second, first), isoDay(third, first, second)];
     return { ymd: isoDay(first, second, third), dmy, mdy, shortYear: third.length < 4 };
   }

@@ -81,8 +81,8 @@ function countsUp(shape: RowShape): boolean {
   return enough && step > 0 && numbers.every((number, index) => number === (numbers[0] ?? 0) + index * step);
 }
 
-/** Finds where the table in a region starts, below its titles. A region with one cell to a row starts at its top. */
-export function findHeader(grid: Grid, region: Area): Header | undefined {
+/** The first rows of a region, with what can be asked of each by its index. */
+function sampleOf(grid: Grid, region: Area) {
   const rows = filledRows(grid, region, SAMPLE_ROWS).map((row) => shapeOfRow(grid, row, region));
   const widths = rows.filter((shape) => !isRemark(shape)).map(({ cells }) => cells.length);
   const wide = widths.filter((width) => width > 1).sort((a, b) => a - b);
@@ -101,13 +101,20 @@ export function findHeader(grid: Grid, region: Area): Header | undefined {
     return shape.cells.some(({ column, kind }) => kind !== 'empty' && isValue(kinds.get(column)));
   };
 
+  return { rows, width, below, namesColumns, namesValues };
+}
+
+type Sample = ReturnType<typeof sampleOf>;
+
+/** The index of the row that names the columns, or else of the first row of data. It is -1 if there is neither. */
+function startOfTable({ rows, width, below, namesColumns, namesValues }: Sample): number {
   const isBroad = (shape: RowShape) =>
     !isRemark(shape) &&
     (shape.cells.length * 2 > width || shape.cells.length > 3) &&
     shape.cells.length >= Math.min(width, 2);
   let start = rows.findIndex(isBroad);
   let first = rows[start];
-  if (!first) return undefined;
+  if (!first) return -1;
 
   // A narrow header, such as `,value`, stands over data that is broader than it.
   const before = rows[start - 1];
@@ -131,9 +138,18 @@ export function findHeader(grid: Grid, region: Area): Header | undefined {
   );
   if (rows[better] && !isUnitRow(rows[better], below(better))) [start, first] = [better, rows[better]];
   const second = rows[start + 1];
-  if (second && width === 1 && holdsOnlyLabels(first) && holdsOnlyLabels(second) && namesValues(start + 1))
-    [start, first] = [start + 1, second];
+  const isUnderTitle =
+    second && width === 1 && holdsOnlyLabels(first) && holdsOnlyLabels(second) && namesValues(start + 1);
+  return isUnderTitle ? start + 1 : start;
+}
 
+/** Finds the header of the table in a region, below its titles. A region with one cell to a row starts at its top. */
+export function findHeader(grid: Grid, region: Area): Header | undefined {
+  const sample = sampleOf(grid, region);
+  const { rows, width, below, namesColumns, namesValues } = sample;
+  const start = startOfTable(sample);
+  const first = rows[start];
+  if (!first) return undefined;
   if (!namesColumns(start)) {
     const isScale = countsUp(first) && !below(start).slice(0, 2).some(countsUp);
     return { rows: isScale ? [first.row] : [], end: first.row + (isScale ? 1 : 0), doubtful: true };

@@ -22,7 +22,7 @@ export function ChangeMark({ change }: Pick<FileChange, 'change'>) {
   );
 }
 
-export function Tally({ added, changed, removed, noun }: FileChange['chunks'] & { noun: string }) {
+function Tally({ added, changed, removed, noun }: FileChange['chunks'] & { noun: string }) {
   if (added + changed + removed === 0) return null;
   return (
     <span className="tally" title={`${noun}: ${added} added, ${changed} changed, ${removed} removed`}>
