@@ -1,12 +1,12 @@
 import { SaxesParser } from 'saxes';
-import { UnreadableFile } from '../parser.ts';
+import { nestsTooDeep, UnreadableFile } from '../parser.ts';
 import { type Shortcut, ShortcutFeed } from './shortcut.ts';
 
 const MAX_XML_DEPTH = 256;
 /** For a part held whole in memory. A streamed part has no such limit. */
 const MAX_TREE_ELEMENTS = 4_000_000;
 
-/** Keyed by name as written, prefix included. Look values up with `attribute`. */
+/** Keyed by name as written, prefix included. Look values up with `attributeOf`. */
 export type Attributes = Record<string, string>;
 
 /** Elements are named without their prefix, so Strict and Transitional files read alike. */
@@ -29,7 +29,7 @@ export interface XmlElement {
 const localName = (name: string): string => name.slice(name.indexOf(':') + 1);
 
 /** The value of the attribute with this local name, preferring one with no prefix. */
-export const attribute = (attributes: Attributes, name: string): string | undefined =>
+const attribute = (attributes: Attributes, name: string): string | undefined =>
   attributes[name] ?? prefixedAttribute(attributes, name);
 
 /** Tells `r:id` from `id`, whatever the prefix. */
@@ -57,9 +57,7 @@ export async function scanXml(chunks: AsyncIterable<Uint8Array>, part: string, h
     throw new UnreadableFile('broken', `its part ${part} is not well-formed XML`);
   });
   parser.on('opentag', (tag) => {
-    if (++depth > MAX_XML_DEPTH) {
-      throw new UnreadableFile('broken', `its part ${part} nests deeper than the limit of ${MAX_XML_DEPTH} levels`);
-    }
+    if (++depth > MAX_XML_DEPTH) throw nestsTooDeep(MAX_XML_DEPTH, `its part ${part}`);
     handler.open?.(localName(tag.name), tag.attributes);
   });
   parser.on('closetag', (tag) => {
