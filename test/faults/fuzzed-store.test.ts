@@ -8,8 +8,8 @@ import { sha256 } from '../../objects/store/hash.ts';
 import { PackWriter } from '../../objects/store/pack-writer.ts';
 import { Packs } from '../../objects/store/packs.ts';
 import { REPOSITORY, scratchFolder } from '../support/cli.ts';
+import { fuzz } from '../support/fuzz.ts';
 
-const RUNS = { numRuns: Number(process.env.LORE_FUZZ_RUNS ?? 500), ...(!process.env.LORE_FUZZ_RUNS && { seed: 1 }) };
 const vectors = JSON.parse(fs.readFileSync(join(REPOSITORY, 'spec/vectors/objects.json'), 'utf8'));
 
 const splices = fc.array(fc.tuple(fc.nat(), fc.nat(6), fc.uint8Array({ maxLength: 6 })), {
@@ -31,12 +31,12 @@ function expectCleanRefusal(action) {
   }
 }
 
-test('a mangled object is read or refused, and nothing else', () => {
-  fc.assert(
+test('a mangled object is read or refused, and nothing else', async () => {
+  await fuzz(
     fc.property(fc.constantFrom(...vectors), splices, ({ hex }, edits) =>
       expectCleanRefusal(() => decodeForeignObject('id', spliced(Buffer.from(hex, 'hex'), edits))),
     ),
-    RUNS,
+    500,
   );
 });
 
@@ -46,12 +46,12 @@ test('endless nesting and a huge stated length are refused', () => {
   }
 });
 
-test('a mangled pack or index is found faulty, and reading and salvaging it end cleanly', () => {
+test('a mangled pack or index is found faulty, and reading and salvaging it end cleanly', async () => {
   const folder = scratchFolder();
   const writer = new PackWriter(folder);
   for (const { id, hex, object } of vectors) writer.add(id, Buffer.from(hex, 'hex'), object.type);
   const name = writer.publish(folder);
-  fc.assert(
+  await fuzz(
     fc.property(fc.constantFrom('pack', 'idx'), splices, (ending, edits) => {
       const file = join(folder, `${name}.${ending}`);
       const sound = fs.readFileSync(file);
@@ -68,6 +68,6 @@ test('a mangled pack or index is found faulty, and reading and salvaging it end 
         fs.writeFileSync(file, sound);
       }
     }),
-    RUNS,
+    500,
   );
 });

@@ -2,6 +2,7 @@ import { decode, encode } from 'cborg';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { decodePlainPage, encodePlainPage } from '../../objects/page-codec.ts';
+import { fuzz, runsOr } from '../support/fuzz.ts';
 
 const edges = [23, 24, 255, 256, 65_535, 65_536, 2 ** 32 - 1, 2 ** 32, 2 ** 53 - 1, 2 ** 53];
 const cell = fc.oneof(
@@ -19,9 +20,8 @@ const cell = fc.oneof(
   fc.double({ noNaN: true, noDefaultInfinity: true }).map((number) => number + 0),
 );
 const page = fc.array(fc.array(cell, { minLength: 1, maxLength: 4 })).map((rows) => ({ type: 'rows', rows }));
-const options = { seed: 1, numRuns: Number(process.env.LORE_FUZZ_RUNS ?? 1000) };
 
-test('a page has the bytes that the library gives, and is read back or left to it', () => {
+test('a page has the bytes that the library gives, and is read back or left to it', async () => {
   let read = 0;
   const property = fc.property(page, (value) => {
     const bytes = encodePlainPage(value);
@@ -30,17 +30,17 @@ test('a page has the bytes that the library gives, and is read back or left to i
     if (decoded) read++;
     expect(decoded ?? value).toEqual(value);
   });
-  fc.assert(property, options);
-  expect(read).toBeGreaterThan(options.numRuns / 4);
+  await fuzz(property, 1000);
+  expect(read).toBeGreaterThan(runsOr(1000) / 4);
 });
 
-test('changed bytes are read only where the library reads them too', () => {
+test('changed bytes are read only where the library reads them too', async () => {
   const property = fc.property(page, fc.nat(), fc.nat(255), (value, at, byte) => {
     const bytes = encodePlainPage(value);
     bytes[at % bytes.length] = byte;
     if (decodePlainPage(bytes)) decode(bytes, { strict: true, allowNaN: false, allowInfinity: false });
   });
-  fc.assert(property, options);
+  await fuzz(property, 1000);
 });
 
 test.each([

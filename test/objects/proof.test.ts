@@ -5,7 +5,7 @@ import { LoreError } from '../../objects/errors.ts';
 import { buildIdOf } from '../../objects/link.ts';
 import { checkProof, writeProof } from '../../objects/proof.ts';
 import { findEntry } from '../../objects/tree-walk.ts';
-import { fuzzing } from '../support/exchange.ts';
+import { fuzz } from '../support/fuzz.ts';
 import { memoryStore } from '../support/memory-build.ts';
 
 const sections = Array.from({ length: 200 }, (_, n) => `## Rule ${n}\n\nRule ${n} holds. Grüße 日本.\n\n`);
@@ -56,7 +56,7 @@ test('a newer proof is refused as newer', async () => {
   });
 });
 
-test('fuzzing: a changed proof is refused, or proves the same', { timeout: 0 }, async () => {
+test('fuzzing: a changed proof is refused, or proves the same', async () => {
   const text = JSON.stringify(proof);
   const retyped = fc
     .tuple(fc.noBias(fc.nat(text.length - 1)), fc.nat(4), fc.stringMatching(/^[\w+/=]{0,4}$/))
@@ -70,5 +70,5 @@ test('fuzzing: a changed proof is refused, or proves the same', { timeout: 0 }, 
     const outcome = await checkProof(await value).catch((error) => error);
     if (!(outcome instanceof LoreError)) expect(outcome).toEqual(passage);
   });
-  await fc.assert(property, fuzzing(300));
+  await fuzz(property, 300);
 });

@@ -83,9 +83,9 @@ test.each(['maxFiles: 2', 'maxBytes: 8'])('changed paths do not get past the lim
   await expect(save([['c.md', '# C']])).rejects.toMatchObject({ code: 'LORE_E_LIMIT_EXCEEDED' });
 });
 
-test('a layered map reads as a plain one, before and after its layers merge', () => {
+test('a layered map reads as a plain one, before and after its layers merge', async () => {
   const change = fc.tuple(fc.nat(900).map(String), fc.option(fc.nat(50), { nil: undefined }));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.array(change, { maxLength: 400, size: 'max' }), { maxLength: 6 }), (batches) => {
       const plain = new Map();
       let layered = LayeredMap.of(new Map(), String);

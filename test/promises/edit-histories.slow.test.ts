@@ -2,14 +2,15 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { folderWith, projectWith } from '../support/cli.ts';
 import { editHistories, QUESTIONS, stepTo } from '../support/edit-histories.ts';
+import { runsOr } from '../support/fuzz.ts';
 
-const RUNS = Number(process.env.LORE_FUZZ_RUNS ?? 6);
+const RUNS = runsOr(6);
 const ELSEWHERE = { env: { TZ: 'Asia/Kathmandu', LC_ALL: 'tr_TR.UTF-8', LANG: 'tr_TR.UTF-8' } };
 
 const answers = (project, ...flags) => QUESTIONS.map((question) => project.json('search', question, ...flags).hits);
 
-test('any history of edits gives the IDs and answers of cold builds, also without cache and sources', () => {
-  fc.assert(
+test('any history of edits gives the IDs and answers of cold builds, also without cache and sources', async () => {
+  await fc.assert(
     fc.property(editHistories, (states) => {
       const warm = folderWith();
       const ids = states.map((files, step) => {

@@ -16,12 +16,6 @@ export const HANDBOOK = {
   'prices.csv': 'item,price\nkettle,30\nmug,4\n',
 };
 
-/** Fuzz tests run this many cases. A failure prints its seed, which LORE_FUZZ_SEED repeats. */
-export const fuzzing = (quickRuns) => ({
-  numRuns: Number(process.env.LORE_FUZZ_RUNS ?? quickRuns),
-  seed: Number(process.env.LORE_FUZZ_SEED ?? 1),
-});
-
 export function emptyRepository() {
   const repository = new Repository(scratchFolder(), {});
   onTestFinished(() => repository.close());

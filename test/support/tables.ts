@@ -76,6 +76,3 @@ export function workbookParts(sheets, { date1904 = false, strings = '' } = {}) {
 }
 
 export const workbookOf = (sheets, options) => zipOf(workbookParts(sheets, options));
-
-/** Seeded, so that a failure repeats. `LORE_FUZZ_RUNS` asks for a longer search. */
-export const fuzzing = (runs) => ({ seed: 1, numRuns: Number(process.env.LORE_FUZZ_RUNS ?? runs) });

@@ -2,6 +2,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { readPlainYaml } from '../../../plumbing/compiler/parsers/plain-yaml.ts';
+import { fuzz } from '../../support/fuzz.ts';
 
 test('reads everyday settings and front matter by itself', () => {
   const text = `# a comment
@@ -39,9 +40,9 @@ const line = fc
   )
   .map(([indent, lead, [[open, close], text]]) => indent + lead + open + text + close);
 
-test('whatever it reads, the yaml package reads the same', () => {
+test('whatever it reads, the yaml package reads the same', async () => {
   let read = 0;
-  fc.assert(
+  await fuzz(
     fc.property(fc.array(line, { minLength: 1, maxLength: 3 }), (lines) => {
       const text = `${lines.join('\n')}\n`;
       const plain = readPlainYaml(text);
@@ -49,7 +50,7 @@ test('whatever it reads, the yaml package reads the same', () => {
       read++;
       expect(plain).toEqual(parse(text, { logLevel: 'error', merge: true }));
     }),
-    { numRuns: Number(process.env.LORE_FUZZ_RUNS ?? 10_000) },
+    10_000,
   );
   expect(read).toBeGreaterThan(300);
 }, 120_000);

@@ -13,13 +13,13 @@ import {
   build,
   emptyRepository,
   Forge,
-  fuzzing,
   HANDBOOK,
   saved,
   snapshot,
   withChecksums,
   zipOf,
 } from '../../support/exchange.ts';
+import { fuzz } from '../../support/fuzz.ts';
 import { unzip } from '../../support/independent-reader.ts';
 
 const repeat = (times, first, step) => Array.from({ length: times }).reduce(step, first);
@@ -255,13 +255,13 @@ describe('fuzzing', () => {
       if (outcome instanceof LoreError) refusals++;
       else expect(outcome).toMatchObject({ buildId: buildIdOf(link) });
     });
-    await fc.assert(property, fuzzing(runs));
+    await fuzz(property, runs);
     expect(refusals).toBeGreaterThan(0);
   }
 
-  test('edited bytes give the same build or a refusal', { timeout: 0 }, () => survives(edited, 100));
+  test('edited bytes give the same build or a refusal', () => survives(edited, 100));
 
-  test('overwritten bytes give the same build or a refusal', { timeout: 0 }, () =>
+  test('overwritten bytes give the same build or a refusal', () =>
     survives(
       (sound, changes) =>
         edited(
@@ -269,14 +269,12 @@ describe('fuzzing', () => {
           changes.map(([at, , added]) => [at, added.length, added]),
         ),
       150,
-    ),
-  );
+    ));
 
-  test('edited members with true checksums give the same build or a refusal', { timeout: 0 }, () =>
+  test('edited members with true checksums give the same build or a refusal', () =>
     survives((sound, changes) => {
       const members = [...unzip(sound)];
       const chosen = changes[0][1] === 0 ? 0 : 1;
       return zipOf(withChecksums(members.with(chosen, [members[chosen][0], edited(members[chosen][1], changes)])));
-    }, 150),
-  );
+    }, 150));
 });

@@ -56,13 +56,13 @@ describe('JSON with comments', () => {
     expect(open(text, JSON_WITH_COMMENTS).set(PATH, { command: 'new' }).after).toBe(text.replace('old', 'new'));
   });
 
-  test('removal keeps every comment, wherever comments and commas stand', () => {
+  test('removal keeps every comment, wherever comments and commas stand', async () => {
     const gap = fc.constantFrom('', ' ', '\n', '\r\n  ', ' // note\n', '/* note */', '\n// note, }\n');
     const gaps = fc.array(gap, { minLength: 8, maxLength: 8 });
     const names = fc
       .shuffledSubarray(['a', 'b'], { minLength: 0 })
       .chain((others) => fc.shuffledSubarray([...others, 'lore'], { minLength: others.length + 1 }));
-    fc.assert(
+    await fc.assert(
       fc.property(names, gaps, fc.boolean(), (keys, between, trailingComma) => {
         const properties = keys.map((key, at) => `${between[2 * at]}"${key}": {}${between[2 * at + 1]}`);
         const text = `{"servers":{${properties.join(',')}${trailingComma ? ',' : ''}${between[7]}}}`;

@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { searchResultSchema } from '../../../runtime/contracts/search.ts';
+import { fuzz } from '../../support/fuzz.ts';
 import { runtimeOf } from '../../support/memory-runtime.ts';
 
 const pathsOf = ({ hits }) => hits.map((hit) => hit.locator.relativePath);
@@ -94,14 +95,14 @@ describe('the query', () => {
       ' ',
     );
     const pieces = fc.array(fc.oneof(syntax, syntax, fc.string({ unit: 'binary', maxLength: 4 })), { maxLength: 14 });
-    await fc.assert(
+    await fuzz(
       fc.asyncProperty(pieces, async (parts) => {
         const query = parts.join('');
         const { hits } = searchResultSchema.parse(await runtime.search({ query, explain: true }));
         for (const { score } of hits) expect(score).toBeGreaterThan(0);
         if (query !== '') await runtime.contextForTask({ task: query });
       }),
-      { seed: 1, numRuns: Number(process.env.LORE_FUZZ_RUNS ?? 300) },
+      300,
     );
     const long = Array.from({ length: 2000 }, (_, at) => `"w${at}"`).join(' ');
     expect(await finder(runtime)(`cash ${long}`)).toEqual(['b.md']);

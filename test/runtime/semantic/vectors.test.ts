@@ -6,8 +6,8 @@ import { quantise, windowsOf, withoutMarkup } from '../../../runtime/semantic/re
 const axis = (at) => Array.from({ length: 4 }, (_, each) => (each === at ? 127 : 0));
 const vectors = (...axes) => Int8Array.from(axes.flatMap(axis));
 
-test('windows fit, and hold every token of the body once and in order', () => {
-  fc.assert(
+test('windows fit, and hold every token of the body once and in order', async () => {
+  await fc.assert(
     fc.property(fc.nat(300), fc.nat(3000), fc.integer({ min: 14, max: 254 }), (leadLength, length, room) => {
       const body = Array.from({ length }, (_, at) => at);
       const windows = windowsOf(Array(leadLength).fill(-1), body, room);

@@ -5,7 +5,7 @@ import { LoreError } from '../../../objects/errors.ts';
 import { checkQuery, foldName } from '../../../runtime/tables/sql/guard.ts';
 import { rewrite } from '../../../runtime/tables/sql/rewrite.ts';
 import { refuseRunaway } from '../../../runtime/tables/sql/workload.ts';
-import { fuzzing } from '../../support/tables.ts';
+import { fuzz, runsOr } from '../../support/fuzz.ts';
 
 /** Valid statements that name the private table in every place where a WITH may or may not hide it. */
 const { select } = fc.letrec((tie) => {
@@ -60,7 +60,7 @@ const NOISE = [
   '\v',
 ];
 
-test('whatever passes the guard is one statement that reads only its tables, as SQLite itself sees it', () => {
+test('whatever passes the guard is one statement that reads only its tables, as SQLite itself sees it', async () => {
   const database = new DatabaseSync(':memory:');
   database.exec('CREATE TABLE secret (a); CREATE TABLE cells_1 (c0); INSERT INTO cells_1 VALUES (1)');
   let forbidden = [];
@@ -104,10 +104,9 @@ test('whatever passes the guard is one statement that reads only its tables, as 
     expect(plan.all().filter(({ opcode, p2 }) => opcode === 'OpenRead' && p2 === rootPage)).toEqual([]);
     expect(forbidden).toEqual([]);
   });
-  const options = fuzzing(1500);
-  fc.assert(property, options);
-  expect(prepared).toBeGreaterThan(options.numRuns / 50);
-}, 600_000);
+  await fuzz(property, 1500);
+  expect(prepared).toBeGreaterThan(runsOr(1500) / 50);
+});
 
 describe('where a query cannot be stopped', () => {
   const column = (name, distinct) => ({ name, statistics: { nulls: 0, distinct } });

@@ -6,9 +6,9 @@ import { Materialiser } from '../../../runtime/projection/materialiser.ts';
 import { COLUMNS, schemaStatements } from '../../../runtime/projection/schema.ts';
 import { cellStatement } from '../../../runtime/tables/cells.ts';
 import { placePages } from '../../../runtime/tables/placement.ts';
+import { runsOr } from '../../support/fuzz.ts';
 import { memoryStore } from '../../support/memory-build.ts';
 import { scratchSlots } from '../../support/memory-runtime.ts';
-import { fuzzing } from '../../support/tables.ts';
 
 const line = (n) => `${n},name${n} shared,${n / 8},${n % 2 === 0}`;
 const linesOf = (count) => Array.from({ length: count }, (_, n) => line(n + 1));
@@ -98,11 +98,11 @@ function place(held, ids) {
   return { pages, writes: added.length };
 }
 
-test('pages keep their order through any edits', () => {
+test('pages keep their order through any edits', async () => {
   const versions = fc.array(fc.array(fc.constantFrom(...'abcdefg'), { maxLength: 12 }));
-  fc.assert(
+  await fc.assert(
     fc.property(versions, (all) => void all.reduce((held, ids) => place(held, ids).pages, [])),
-    fuzzing(200),
+    { numRuns: runsOr(200) },
   );
 });
 

@@ -12,12 +12,12 @@ function plainly(text) {
   };
 }
 
-test('a document is read into the same terms as a query', () => {
+test('a document is read into the same terms as a query', async () => {
   const piece = fc.constantFrom(
     ...'a C v 1 + ++ # é e\u0301 \u00a0 \ufeff 退 款 ก ﷺ 𠮷 \ud800 running camelCase _ - .'.split(' '),
     ' ',
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece, { maxLength: 40 }), (pieces) => {
       const text = pieces.join('');
       expect(analyse(text)).toEqual(plainly(text));

@@ -1,16 +1,16 @@
 import fs from 'node:fs';
 import * as fc from 'fast-check';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { MAX_CHUNK_BYTES } from '../../../../plumbing/compiler/chunking.ts';
 import { formatOfPath } from '../../../../plumbing/compiler/parsers/formats.ts';
 import { normaliseText } from '../../../../plumbing/compiler/parsers/normalise-text.ts';
 import { UnreadableFile } from '../../../../plumbing/compiler/parsers/parser.ts';
 import { readDocument } from '../../../support/documents.ts';
+import { fuzz } from '../../../support/fuzz.ts';
 import { partsOf, zipOf } from '../../../support/office-files.ts';
 import { drawn, pdfOf } from '../../../support/pdf-files.ts';
 
-const settings = { seed: Number(process.env.LORE_FUZZ_SEED ?? 1), numRuns: Number(process.env.LORE_FUZZ_RUNS ?? 25) };
-vi.setConfig({ testTimeout: 120_000 + settings.numRuns * 1000 });
+const RUNS = 25;
 
 const fixture = (name) => fs.readFileSync(new URL(`../../../../fixtures/documents/${name}`, import.meta.url));
 
@@ -88,24 +88,24 @@ test.each(['a.md', 'a.mdx', 'a.org', 'a.txt', 'a.ts'])('the chunks of any %s joi
     const source = pieces.join('');
     expect((await readDocument(name, `\ufeff${source}`)).text).toBe(normaliseText(source));
   });
-  return fc.assert(property, settings);
+  return fuzz(property, RUNS);
 });
 
 test.each(['handbook.md', 'handbook.org', 'handbook.html', 'firings.ipynb', 'handbook.docx', 'handbook.pdf'])(
   'damaged bytes of %s',
   (name) =>
-    fc.assert(
+    fuzz(
       fc.asyncProperty(edits, (changes) => expectSound(name, damaged(fixture(name), changes))),
-      settings,
+      RUNS,
     ),
 );
 
 test('damaged operators and objects of a PDF', () => {
   const pages = [drawn(['One line that wraps onto an-', 'other line.']) + drawn('Title', { size: 20 }), '/A Do'];
   const pdf = pdfOf(pages, { outline: [['Title', 1]], forms: { A: `q 0 1 -1 0 600 0 cm ${drawn('1. Item')} Q` } });
-  return fc.assert(
+  return fuzz(
     fc.asyncProperty(edits, (changes) => expectSound('a.pdf', damaged(pdf, changes))),
-    settings,
+    RUNS,
   );
 });
 
@@ -118,5 +118,5 @@ test.each([
   const property = fc.asyncProperty(fc.constantFrom(...targets), edits, async (part, changes) =>
     expectSound(name, await zipOf({ ...parts, [part]: altered(parts[part], changes) })),
   );
-  await fc.assert(property, settings);
+  await fuzz(property, RUNS);
 });

@@ -1,7 +1,8 @@
 import * as fc from 'fast-check';
 import iconv from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
-import { fuzzing, readTables } from '../../../../support/tables.ts';
+import { fuzz } from '../../../../support/fuzz.ts';
+import { readTables } from '../../../../support/tables.ts';
 
 const read = (content, options) => readTables('data.csv', content, options);
 const CLEAN = 'name,city,count\nZoë,Köln,3\nBo,Malmö,12\nAndré,São Paulo,7\n';
@@ -165,5 +166,5 @@ test('any text that is quoted as RFC 4180 says comes back', async () => {
     const line = (row) => row.map((cell) => `"${String(cell).replaceAll('"', '""')}"`).join();
     expect((await read(`id,left,right\n${rows.map(line).join('\n')}\n`)).rows).toEqual(rows);
   });
-  await fc.assert(property, fuzzing(300));
-}, 600_000);
+  await fuzz(property, 300);
+});

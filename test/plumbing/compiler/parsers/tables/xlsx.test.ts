@@ -1,7 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { fuzz } from '../../../../support/fuzz.ts';
 import { zipOf } from '../../../../support/office-files.ts';
-import { fuzzing, readTables, STYLE, sheetXml, workbookOf, workbookParts } from '../../../../support/tables.ts';
+import { readTables, STYLE, sheetXml, workbookOf, workbookParts } from '../../../../support/tables.ts';
 
 const read = async (sheets, options) => readTables('book.xlsx', await workbookOf(sheets, options));
 const styled = (style, value) => ({ value, style: STYLE[style] });
@@ -146,8 +147,8 @@ test('any sheet is read, and alike whether its rows are plain or take the XML pa
     const parsed = await read({ Sheet1: sheetXml(rows).replaceAll('</row>', '</row >') });
     expect([parsed.tables, parsed.text]).toEqual([plain.tables, plain.text]);
   });
-  await fc.assert(property, fuzzing(60));
-}, 600_000);
+  await fuzz(property, 60);
+});
 
 test('a workbook with changed XML is read, or refused in our own words', async () => {
   const parts = workbookParts({ Sales: sheetXml(SALES, ['A1:C1']) });
@@ -179,8 +180,8 @@ test('a workbook with changed XML is read, or refused in our own words', async (
     const { reason = 'it is read' } = await readTables('book.xlsx', await zipOf(changed));
     expect(reason).toMatch(/^its? /);
   });
-  await fc.assert(property, fuzzing(120));
-}, 600_000);
+  await fuzz(property, 120);
+});
 
 test('a rolling sum is data, and a sum amid the rows is named', async () => {
   const sum = (value, range) => ({ value, formula: `SUM(${range})` });
