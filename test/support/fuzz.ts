@@ -17,21 +17,24 @@ function allocated() {
 
 const cpuSeconds = ({ user, system } = process.cpuUsage()) => (user + system) / 1e6;
 
-/** A case that ends past a cap fails as any other. The watchdog ends the process of one that goes on to twice a cap. */
+/**
+ * A case that ends past a cap fails, and is not shrunk, which would take as much again at each step. The watchdog ends
+ * the process of a case that goes on to twice a cap.
+ */
 function capped(watchdog, caps) {
-  return () => ({
-    decorateRun: (run) => async (value, context) => {
-      const start = { cpu: cpuSeconds(), resident: process.memoryUsage.rss(), allocated: allocated() };
-      watchdog.postMessage({ ...start, time: Date.now(), input: fc.stringify(value).slice(0, 2000) });
-      const outcome = await run(value, context);
-      watchdog.postMessage(undefined);
-      const grown = Math.max(process.memoryUsage.rss() - start.resident, allocated() - start.allocated);
-      if (grown > caps.megabytes * 2 ** 20) return { error: new Error(`A case took over ${caps.megabytes} MiB.`) };
-      if (cpuSeconds() - start.cpu > caps.cpuSeconds)
-        return { error: new Error(`A case took over ${caps.cpuSeconds} s.`) };
-      return outcome;
-    },
-  });
+  let excess = '';
+  const decorateRun = (run) => async (value, context) => {
+    if (excess) return null;
+    const start = { cpu: cpuSeconds(), resident: process.memoryUsage.rss(), allocated: allocated() };
+    watchdog.postMessage({ ...start, time: Date.now(), input: fc.stringify(value).slice(0, 2000) });
+    const outcome = await run(value, context);
+    watchdog.postMessage(undefined);
+    const grown = Math.max(process.memoryUsage.rss() - start.resident, allocated() - start.allocated);
+    if (grown > caps.megabytes * 2 ** 20) excess = `${caps.megabytes} MiB`;
+    else if (cpuSeconds() - start.cpu > caps.cpuSeconds) excess = `${caps.cpuSeconds} s`;
+    return excess ? { error: new Error(`A case took over ${excess}.`) } : outcome;
+  };
+  return () => ({ decorateRun });
 }
 
 /** Checks a property of a parser, with caps on the time and memory of each case. */

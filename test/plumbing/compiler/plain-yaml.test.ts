@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { readPlainYaml } from '../../../plumbing/compiler/parsers/plain-yaml.ts';
-import { fuzz } from '../../support/fuzz.ts';
+import { fuzz, runsOr } from '../../support/fuzz.ts';
 
 test('reads everyday settings and front matter by itself', () => {
   const text = `# a comment
@@ -52,8 +52,8 @@ test('whatever it reads, the yaml package reads the same', async () => {
     }),
     10_000,
   );
-  expect(read).toBeGreaterThan(300);
-}, 120_000);
+  expect(read).toBeGreaterThan(runsOr(10_000) * 0.03);
+});
 
 test('a source of dots is plain text, so the settings that `lore init` writes need no YAML package', () => {
   expect(readPlainYaml('version: 1\nsources:\n  - .\n  - ..\n')).toEqual({ version: 1, sources: ['.', '..'] });

@@ -259,6 +259,28 @@ describe('fuzzing', () => {
     expect(refusals).toBeGreaterThan(0);
   }
 
+  test('objects with odd fields and true hashes are verified or refused', async () => {
+    const odd = fc.constantFrom(-1, 0, 2, 0.5, 2 ** 31, 2 ** 53 - 1, '', '..', 'a/b', '__proto__', null, true, [], {});
+    /** Replaces the value that a walk in the order of the keys reaches after `steps`. */
+    function changed(value, change) {
+      if (change.steps-- === 0) return change.to;
+      if (Array.isArray(value)) return value.map((item) => changed(item, change));
+      if (value?.constructor !== Object) return value;
+      return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, changed(item, change)]));
+    }
+    const [path, outcomes] = [saved(''), new Set()];
+    const property = fc.asyncProperty(fc.noBias(fc.nat(70)), odd, async (steps, to) => {
+      const [forge, change] = [new Forge(), { steps, to }];
+      forge.put = (object) => forge.raw(object.type, encodeValue(changed(object, change)));
+      fs.writeFileSync(path, forge.archive());
+      const outcome = await verifyArchive(path, undefined).catch((error) => error);
+      outcomes.add(outcome instanceof LoreError);
+      if (!(outcome instanceof LoreError)) expect(outcome).toMatchObject({ buildId: expect.any(String) });
+    });
+    await fuzz(property, 150);
+    expect(outcomes).toEqual(new Set([true, false]));
+  });
+
   test('edited bytes give the same build or a refusal', () => survives(edited, 100));
 
   test('overwritten bytes give the same build or a refusal', () =>

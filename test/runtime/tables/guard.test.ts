@@ -108,6 +108,51 @@ test('whatever passes the guard is one statement that reads only its tables, as 
   expect(prepared).toBeGreaterThan(runsOr(1500) / 50);
 });
 
+test('any text, however deep or long its runs, is checked or refused', () => {
+  const syntax = fc.constantFrom(
+    ...NOISE,
+    ...[
+      '(',
+      '(SELECT ',
+      'NOT ',
+      '- ',
+      '1 + ',
+      '1, ',
+      't, ',
+      't JOIN ',
+      'abs(',
+      'CASE WHEN 1 THEN ',
+      ' END',
+      ' COLLATE a',
+    ],
+    ...['1 UNION SELECT ', 'WITH t AS (', 'SELECT ', ' FROM ', '1', 't', '[', '`', "x'", '?', '\0', '\ud800'],
+  );
+  const run = fc.tuple(syntax, fc.constantFrom(1, 1, 1, 30, 3000)).map(([piece, times]) => piece.repeat(times));
+  const nested = fc
+    .tuple(
+      fc.constantFrom('(', '(SELECT ', 'abs(', '(SELECT 1 FROM t, t WHERE ', '(WITH t AS (SELECT 1) SELECT '),
+      fc.nat(3000),
+    )
+    .map(([opening, depth]) => `${opening.repeat(depth)}1${')'.repeat(depth)}`);
+  const chained = fc.tuple(syntax, fc.nat(5000)).map(([piece, times]) => `${piece.repeat(times)} 1`);
+  const table = { rowCount: 10, columns: [] };
+  const property = fc.property(
+    fc.oneof(
+      fc.array(run).map((runs) => runs.join('')),
+      nested,
+      chained,
+    ),
+    (rest) => {
+      try {
+        refuseRunaway(checkQuery(`SELECT ${rest}`), () => table);
+      } catch (error) {
+        expect(error).toBeInstanceOf(LoreError);
+      }
+    },
+  );
+  return fuzz(property, 200);
+});
+
 describe('where a query cannot be stopped', () => {
   const column = (name, distinct) => ({ name, statistics: { nulls: 0, distinct } });
   const TABLES = {
