@@ -29,6 +29,7 @@ const TASKS = {
   /** `lore dev` on the folder given first, or else on a copy of the example. */
   async start(args) {
     await bundleIfStale();
+    console.error('lorepack: in this checkout, `npm run lore -- <args>` runs what is called `lore <args>` below.');
     if (args.length > 0 && !args[0].startsWith('-')) return node(LORE, ['dev', ...args], TYPED_IN);
     const example = join(ROOT, '.example');
     if (!fs.existsSync(example)) fs.cpSync(join(ROOT, 'fixtures', 'product-research'), example, { recursive: true });
