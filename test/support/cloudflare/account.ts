@@ -2,7 +2,7 @@ import { onTestFinished } from 'vitest';
 import { standIn } from '../../../targets/cloudflare/local-mode/stand-in.ts';
 import { listen } from '../../../targets/local/http-server.ts';
 
-async function serve(fetch) {
+export async function serve(fetch) {
   const { port, close } = await listen(fetch, { hostname: '127.0.0.1', port: 0, orNext: false });
   onTestFinished(close);
   return `http://127.0.0.1:${port}`;
