@@ -1,5 +1,5 @@
 // Runs a task of this repository on a Node that is new enough, after installing what is missing.
-// It has no dependencies, and itself runs on Node 20.
+// It has no dependencies, and itself runs on Node 20. LORE_NODE=26 asks for that major version and no other.
 import { spawn, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
@@ -8,7 +8,8 @@ import { delimiter, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const ROOT = dirname(dirname(fileURLToPath(import.meta.url)));
-const [MAJOR, MINOR] = [24, 15];
+const ASKED = Number(process.env.LORE_NODE);
+const [MAJOR, MINOR] = ASKED > 24 ? [ASKED, 0] : [24, 15];
 const IS_WINDOWS = process.platform === 'win32';
 
 const say = (message) => console.error(`lorepack: ${message}`);
@@ -20,9 +21,9 @@ function succeeds(command, args, options = {}) {
   return spawnSync(...words, { stdio: ['ignore', 2, 2], shell: viaShell, ...options }).status === 0;
 }
 
-function isNewEnough(version) {
+function isSuitable(version) {
   const [major, minor] = version.replace('v', '').split('.').map(Number);
-  return major > MAJOR || (major === MAJOR && minor >= MINOR);
+  return major === MAJOR ? minor >= MINOR : major > MAJOR && !ASKED;
 }
 
 function cacheFolder() {
@@ -51,14 +52,14 @@ const NODE_SOURCES = [
 ];
 
 function suitableNode() {
-  if (isNewEnough(process.version)) return process.execPath;
+  if (isSuitable(process.version)) return process.execPath;
   const folderOf = (source) => join(cacheFolder(), `node-${MAJOR}-${source.name}`);
   const binaryOf = (source) => join(folderOf(source), source.binary);
-  const works = (source) => isNewEnough(spawnSync(binaryOf(source), ['--version'], { encoding: 'utf8' }).stdout ?? '');
+  const works = (source) => isSuitable(spawnSync(binaryOf(source), ['--version'], { encoding: 'utf8' }).stdout ?? '');
   const cached = NODE_SOURCES.find(works);
   if (cached) return binaryOf(cached);
 
-  say(`this is Node ${process.version}, and ${MAJOR}.${MINOR} or later is needed. Putting one in ${cacheFolder()}.`);
+  say(`this is Node ${process.version}, so Node ${MAJOR} is being put in ${cacheFolder()}.`);
   fs.mkdirSync(cacheFolder(), { recursive: true });
   for (const source of NODE_SOURCES) {
     fs.rmSync(folderOf(source), { recursive: true, force: true });

@@ -16,6 +16,10 @@ test('a fixed project has a fixed build ID', () => {
   );
 });
 
+test.runIf(process.env.LORE_NODE)('the Node that was asked for is the one that runs', () => {
+  expect(process.versions.node.split('.')[0]).toBe(process.env.LORE_NODE);
+});
+
 test('every file of the cache may be garbage', () => {
   const project = projectWith({ 'a.md': '# Harbour\n\nA lantern.\n' });
   const { buildId } = project.json('build');
