@@ -13,13 +13,13 @@ import {
   build,
   emptyRepository,
   Forge,
-  fuzzing,
   HANDBOOK,
   saved,
   snapshot,
   withChecksums,
   zipOf,
 } from '../../support/exchange.ts';
+import { fuzz } from '../../support/fuzz.ts';
 import { unzip } from '../../support/independent-reader.ts';
 
 const repeat = (times, first, step) => Array.from({ length: times }).reduce(step, first);
@@ -255,13 +255,35 @@ describe('fuzzing', () => {
       if (outcome instanceof LoreError) refusals++;
       else expect(outcome).toMatchObject({ buildId: buildIdOf(link) });
     });
-    await fc.assert(property, fuzzing(runs));
+    await fuzz(property, runs);
     expect(refusals).toBeGreaterThan(0);
   }
 
-  test('edited bytes give the same build or a refusal', { timeout: 0 }, () => survives(edited, 100));
+  test('objects with odd fields and true hashes are verified or refused', async () => {
+    const odd = fc.constantFrom(-1, 0, 2, 0.5, 2 ** 31, 2 ** 53 - 1, '', '..', 'a/b', '__proto__', null, true, [], {});
+    /** Replaces the value that a walk in the order of the keys reaches after `steps`. */
+    function changed(value, change) {
+      if (change.steps-- === 0) return change.to;
+      if (Array.isArray(value)) return value.map((item) => changed(item, change));
+      if (value?.constructor !== Object) return value;
+      return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, changed(item, change)]));
+    }
+    const [path, outcomes] = [saved(''), new Set()];
+    const property = fc.asyncProperty(fc.noBias(fc.nat(70)), odd, async (steps, to) => {
+      const [forge, change] = [new Forge(), { steps, to }];
+      forge.put = (object) => forge.raw(object.type, encodeValue(changed(object, change)));
+      fs.writeFileSync(path, forge.archive());
+      const outcome = await verifyArchive(path, undefined).catch((error) => error);
+      outcomes.add(outcome instanceof LoreError);
+      if (!(outcome instanceof LoreError)) expect(outcome).toMatchObject({ buildId: expect.any(String) });
+    });
+    await fuzz(property, 150);
+    expect(outcomes).toEqual(new Set([true, false]));
+  });
 
-  test('overwritten bytes give the same build or a refusal', { timeout: 0 }, () =>
+  test('edited bytes give the same build or a refusal', () => survives(edited, 100));
+
+  test('overwritten bytes give the same build or a refusal', () =>
     survives(
       (sound, changes) =>
         edited(
@@ -269,14 +291,12 @@ describe('fuzzing', () => {
           changes.map(([at, , added]) => [at, added.length, added]),
         ),
       150,
-    ),
-  );
+    ));
 
-  test('edited members with true checksums give the same build or a refusal', { timeout: 0 }, () =>
+  test('edited members with true checksums give the same build or a refusal', () =>
     survives((sound, changes) => {
       const members = [...unzip(sound)];
       const chosen = changes[0][1] === 0 ? 0 : 1;
       return zipOf(withChecksums(members.with(chosen, [members[chosen][0], edited(members[chosen][1], changes)])));
-    }, 150),
-  );
+    }, 150));
 });

@@ -6,7 +6,7 @@ import { foldName } from '../../../runtime/tables/fold-name.ts';
 import { checkQuery } from '../../../runtime/tables/sql/guard.ts';
 import { rewrite } from '../../../runtime/tables/sql/rewrite.ts';
 import { refuseRunaway } from '../../../runtime/tables/sql/workload.ts';
-import { fuzzing } from '../../support/tables.ts';
+import { fuzz, runsOr } from '../../support/fuzz.ts';
 
 /** Valid statements that name the private table in every place where a WITH may or may not hide it. */
 const { select } = fc.letrec((tie) => {
@@ -61,7 +61,7 @@ const NOISE = [
   '\v',
 ];
 
-test('whatever passes the guard is one statement that reads only its tables, as SQLite itself sees it', () => {
+test('whatever passes the guard is one statement that reads only its tables, as SQLite itself sees it', async () => {
   const database = new DatabaseSync(':memory:');
   database.exec('CREATE TABLE secret (a); CREATE TABLE cells_1 (c0); INSERT INTO cells_1 VALUES (1)');
   let forbidden = [];
@@ -105,10 +105,54 @@ test('whatever passes the guard is one statement that reads only its tables, as 
     expect(plan.all().filter(({ opcode, p2 }) => opcode === 'OpenRead' && p2 === rootPage)).toEqual([]);
     expect(forbidden).toEqual([]);
   });
-  const options = fuzzing(1500);
-  fc.assert(property, options);
-  expect(prepared).toBeGreaterThan(options.numRuns / 50);
-}, 600_000);
+  await fuzz(property, 1500);
+  expect(prepared).toBeGreaterThan(runsOr(1500) / 50);
+});
+
+test('any text, however deep or long its runs, is checked or refused', () => {
+  const syntax = fc.constantFrom(
+    ...NOISE,
+    ...[
+      '(',
+      '(SELECT ',
+      'NOT ',
+      '- ',
+      '1 + ',
+      '1, ',
+      't, ',
+      't JOIN ',
+      'abs(',
+      'CASE WHEN 1 THEN ',
+      ' END',
+      ' COLLATE a',
+    ],
+    ...['1 UNION SELECT ', 'WITH t AS (', 'SELECT ', ' FROM ', '1', 't', '[', '`', "x'", '?', '\0', '\ud800'],
+  );
+  const run = fc.tuple(syntax, fc.constantFrom(1, 1, 1, 30, 3000)).map(([piece, times]) => piece.repeat(times));
+  const nested = fc
+    .tuple(
+      fc.constantFrom('(', '(SELECT ', 'abs(', '(SELECT 1 FROM t, t WHERE ', '(WITH t AS (SELECT 1) SELECT '),
+      fc.nat(3000),
+    )
+    .map(([opening, depth]) => `${opening.repeat(depth)}1${')'.repeat(depth)}`);
+  const chained = fc.tuple(syntax, fc.nat(5000)).map(([piece, times]) => `${piece.repeat(times)} 1`);
+  const table = { rowCount: 10, columns: [] };
+  const property = fc.property(
+    fc.oneof(
+      fc.array(run).map((runs) => runs.join('')),
+      nested,
+      chained,
+    ),
+    (rest) => {
+      try {
+        refuseRunaway(checkQuery(`SELECT ${rest}`), () => table);
+      } catch (error) {
+        expect(error).toBeInstanceOf(LoreError);
+      }
+    },
+  );
+  return fuzz(property, 200);
+});
 
 describe('where a query cannot be stopped', () => {
   const column = (name, distinct) => ({ name, statistics: { nulls: 0, distinct } });
