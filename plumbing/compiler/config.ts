@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { embeddingProfileSchema } from '../../objects/kinds/embedding-profile.ts';
 import { noteTypeSchema } from '../../objects/kinds/note-settings.ts';
 import { STATUSES } from '../../objects/kinds/tree.ts';
+import { tableReadShape } from './parsers/tables/options.ts';
 
 export const CONFIG_FILE = 'lore.yaml';
 export const CONFIG_VERSION = 1;
@@ -24,7 +25,7 @@ const sourceSchema = z.strictObject({
 });
 
 /** Options for the parsers of the files that a rule matches. */
-const readSchema = z.strictObject({ encoding: z.optional(text) });
+const readSchema = z.strictObject({ encoding: z.optional(text), ...tableReadShape });
 
 const ruleSchema = z.strictObject({
   match: oneOrMore,

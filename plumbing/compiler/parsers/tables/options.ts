@@ -25,7 +25,7 @@ const sheetOptions = z.strictObject({
 });
 
 /** The keys of a rule's `read` that concern tables. */
-const tableReadShape = {
+export const tableReadShape = {
   delimiter: z.optional(z.string().check(z.regex(/^[^"\r\n]$/, 'use one character, such as ";" or "\\t"'))),
   ...sheetOptions.shape,
   sheets: z.optional(z.record(z.string(), sheetOptions)),
