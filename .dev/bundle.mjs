@@ -16,6 +16,7 @@ const ENTRIES = [
   'porcelain/lorepack.ts',
   'runtime/sdk/sdk.ts',
   'porcelain/serving/builder-thread.ts',
+  'plumbing/compiler/hashing/hash-worker.ts',
   'plumbing/compiler/parsing/parse-worker.ts',
   'plumbing/exchange/inspection/inspect-worker.ts',
   'targets/local/sql/sql-child.ts',

@@ -29,15 +29,17 @@ export class StatCache {
     }
   }
 
-  /** The hash of a file, from the cache if that may be trusted. `stats` must be taken before `compute` reads it. */
-  hashOf(path: string, stats: Stats, isTrusted: boolean, compute: () => string): string {
+  hashOf(path: string, stats: Stats): string | undefined {
+    const known = this.#known.get(path);
+    return known?.[0] === signatureOf(stats) ? known[1] : undefined;
+  }
+
+  /** `stats` must have been taken before the file was read. */
+  record(path: string, stats: Stats, hash: string): void {
+    if (!isSettled(stats, this.#began)) return;
     const [signature, known] = [signatureOf(stats), this.#known.get(path)];
-    const cached = known?.[0] === signature ? known[1] : undefined;
-    const hash = (isTrusted && cached) || compute();
-    if (!isSettled(stats, this.#began)) return hash;
-    this.#changed ||= cached !== hash;
+    this.#changed ||= known?.[0] !== signature || known[1] !== hash;
     this.#seen.push(path, signature, hash);
-    return hash;
   }
 
   /** Keeps only what was recorded, so call it after a survey of all files. */

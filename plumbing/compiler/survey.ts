@@ -1,14 +1,13 @@
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { hasCode, LoreError } from '../../objects/errors.ts';
 import type { Reading } from '../../objects/kinds/artifact.ts';
 import type { SkipCode } from '../../objects/kinds/tree.ts';
 import type { CacheFiles } from '../../objects/store/cache-files.ts';
-import { withFile } from '../../objects/store/disk.ts';
-import { sha256 } from '../../objects/store/hash.ts';
 import { checkpoint, checkpointDue } from '../task.ts';
+import type { Limits } from './config.ts';
 import { type DiscoveryOptions, discover, type FoundFile, unreadableSource } from './discovery/discover.ts';
-import { isOwnOutput } from './discovery/exclusions.ts';
+import { FileHasher } from './hashing/file-hasher.ts';
+import { type FileToHash, OWN_OUTPUT } from './hashing/hash-file.ts';
 import type { Format } from './parsers/format.ts';
 import { formatOfPath } from './parsers/formats.ts';
 import type { Project } from './project.ts';
@@ -27,7 +26,12 @@ export interface ReadableFile {
   digest: string;
 }
 
-export type SurveyedFile = ReadableFile | { path: string; skipped: SkipCode };
+interface SkippedFile {
+  path: string;
+  skipped: SkipCode;
+}
+
+export type SurveyedFile = ReadableFile | SkippedFile;
 
 export interface Survey {
   files: SurveyedFile[];
@@ -37,21 +41,6 @@ export interface Survey {
 export interface SurveyOptions extends DiscoveryOptions {
   /** Takes the word of the stat cache for untouched files, instead of hashing every byte. */
   trustStats?: boolean | undefined;
-}
-
-/** Stands in for the hash of a file that Lorepack wrote. */
-const OWN_OUTPUT = 'own';
-const buffer = Buffer.allocUnsafeSlow(1024 * 1024);
-
-function hashFile(absolute: string, size: number): string {
-  return withFile(absolute, 'r', (fd) => {
-    let part = buffer.subarray(0, fs.readSync(fd, buffer));
-    if (isOwnOutput(part)) return OWN_OUTPUT;
-    if (part.length === size && size < buffer.length) return sha256(part);
-    const hash = createHash('sha256');
-    for (; part.length > 0; part = buffer.subarray(0, fs.readSync(fd, buffer))) hash.update(part);
-    return hash.digest('hex');
-  });
 }
 
 /** Most files share a few readings, so each is made and hashed once. */
@@ -80,46 +69,79 @@ export function transcriptReading({ toolOutput }: TranscriptOptions): Pick<Reada
   return { reading, digest: digestOf(reading) };
 }
 
-/** Finds the sources, and tells for each its hash and how it would be read. Parses nothing. */
-export async function survey(project: Project, cache: CacheFiles, options: SurveyOptions = {}): Promise<Survey> {
-  const { maxBytes, maxFileBytes } = project.config.limits;
-  const statCache = options.only ? undefined : new StatCache(cache);
-  const found = await discover(project, options);
-  const readingFor = readingsOf(project);
-  let bytes = 0;
+/** A file that is to be read. Its `stats` are taken before that. */
+interface Candidate extends FileToHash {
+  path: string;
+  transcript: FoundFile['transcript'];
+  format: Format;
+  stats: fs.Stats;
+}
 
-  function examine({ path, absolute, skipped, transcript }: FoundFile): SurveyedFile | undefined {
+/** Gives nothing for a file that has gone since it was found. */
+function unlessGone<T>(path: string, { sightings }: SurveyOptions, read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (!hasCode(error, 'ENOENT', 'ENOTDIR')) throw unreadableSource(path, error);
+    sightings?.spoil();
+    return undefined;
+  }
+}
+
+/** Tells the files to read from those to skip, and holds them to the limits before any is read. */
+async function weigh(found: FoundFile[], limits: Limits, options: SurveyOptions): Promise<(Candidate | SkippedFile)[]> {
+  const weighed: (Candidate | SkippedFile)[] = [];
+  let bytes = 0;
+  for (const { path, absolute, skipped, transcript } of found) {
+    if (checkpointDue()) await checkpoint(options);
     const format = transcript ? TRANSCRIPT_FORMAT : formatOfPath(path);
-    if (skipped || !format) return { path, skipped: skipped ?? 'unsupported' };
-    const stats = fs.statSync(absolute);
-    if (stats.size > maxFileBytes) {
+    if (skipped || !format) {
+      weighed.push({ path, skipped: skipped ?? 'unsupported' });
+      continue;
+    }
+    const stats = unlessGone(path, options, () => fs.statSync(absolute));
+    if (!stats) continue;
+    if (stats.size > limits.maxFileBytes) {
       options.sightings?.file(absolute, stats);
-      return { path, skipped: 'too-large' };
+      weighed.push({ path, skipped: 'too-large' });
+      continue;
     }
     bytes += stats.size;
-    if (bytes > maxBytes) {
-      const step = 'Leave some out in .loreignore, or raise limits.maxBytes in lore.yaml.';
-      throw new LoreError('LORE_E_LIMIT_EXCEEDED', `The sources hold more than ${maxBytes} bytes.`, step);
-    }
-    const compute = () => hashFile(absolute, stats.size);
-    const hash = statCache?.hashOf(path, stats, options.trustStats ?? false, compute) ?? compute();
+    weighed.push({ path, absolute, transcript, format, stats, size: stats.size });
+  }
+  if (bytes <= limits.maxBytes) return weighed;
+  const step = 'Leave some out in .loreignore, or raise limits.maxBytes in lore.yaml.';
+  throw new LoreError('LORE_E_LIMIT_EXCEEDED', `The sources hold more than ${limits.maxBytes} bytes.`, step);
+}
+
+/** Finds the sources, and tells for each its hash and how it would be read. Parses nothing. */
+export async function survey(project: Project, cache: CacheFiles, options: SurveyOptions = {}): Promise<Survey> {
+  const statCache = options.only ? undefined : new StatCache(cache);
+  const found = await discover(project, options);
+  const weighed = await weigh(found.files, project.config.limits, options);
+  const readingFor = readingsOf(project);
+  const trustedHash = ({ path, stats }: Candidate) => (options.trustStats ? statCache?.hashOf(path, stats) : undefined);
+  const hasher = await FileHasher.start(weighed.filter((file) => 'stats' in file).filter((file) => !trustedHash(file)));
+
+  function examine(file: Candidate): ReadableFile | undefined {
+    const { path, absolute, size, stats, format, transcript } = file;
+    const hash = trustedHash(file) ?? hasher.hashOf(file);
+    statCache?.record(path, stats, hash);
     options.sightings?.file(absolute, stats, hash);
     if (hash === OWN_OUTPUT) return undefined;
-    const reading = transcript ? transcriptReading(transcript) : readingFor(path, format);
-    return { path, absolute, size: stats.size, hash, ...reading };
+    return { path, absolute, size, hash, ...(transcript ? transcriptReading(transcript) : readingFor(path, format)) };
   }
 
   const files: SurveyedFile[] = [];
-  for (const [index, file] of found.files.entries()) {
-    try {
-      const examined = examine(file);
+  try {
+    for (const [index, file] of weighed.entries()) {
+      const examined = 'stats' in file ? unlessGone(file.path, options, () => examine(file)) : file;
       if (examined) files.push(examined);
-    } catch (error) {
-      if (!hasCode(error, 'ENOENT', 'ENOTDIR')) throw unreadableSource(file.path, error);
-      options.sightings?.spoil();
+      options.progress?.('Hashing', index + 1, weighed.length);
+      if (checkpointDue()) await checkpoint(options);
     }
-    options.progress?.('Hashing', index + 1, found.files.length);
-    if (checkpointDue()) await checkpoint(options);
+  } finally {
+    hasher.stop();
   }
   statCache?.save();
   return { files, secrets: found.secrets };
