@@ -178,8 +178,13 @@ describe.skipIf(!executable)('Studio in Chromium', { timeout: 300_000 }, () => {
     await expectAccessible(page);
     await link('Schema').click();
     await textOf(page.locator('tbody')).toMatch(/id\s+integer\s+100%\s+250\s+1\s+250/);
+    const typed = Promise.withResolvers();
+    await page.route('**/query', (route) => typed.promise.then(() => route.continue()), { times: 1 });
     await link('SQL').click();
     await page.getByRole('textbox', { name: 'SQL' }).fill('DROP TABLE orders');
+    typed.resolve();
+    await textOf(page.locator('.pager')).toContain('of 100 rows');
+    expect(await page.getByRole('textbox', { name: 'SQL' }).inputValue()).toBe('DROP TABLE orders');
     await button('Run').click();
     await textOf(page.getByRole('alert')).toContain('LORE_E_SQL_REFUSED');
     await page.getByRole('textbox', { name: 'SQL' }).fill('SELECT buyer FROM orders WHERE id = 3');

@@ -32,9 +32,14 @@ export function Command({ children }: { children: string }) {
   );
 }
 
+/** The text that each field last took from the URL. `defaultValue` cannot hold it: React empties a text area's. */
+const followed = new WeakMap<Element, string>();
+
 /** A ref that sets a field's text when the URL's changes. Unlike a new `key`, it keeps the focus. */
 export const following = (text: string) => (field: HTMLInputElement | HTMLTextAreaElement | null) => {
-  if (field && field.defaultValue !== text) Object.assign(field, { defaultValue: text, value: text });
+  if (!field || followed.get(field) === text) return;
+  followed.set(field, text);
+  field.value = text;
 };
 
 interface PagerProps {
