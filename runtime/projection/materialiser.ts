@@ -46,6 +46,12 @@ interface HeldDocument {
   passages: Map<string, HeldPassage[]>;
 }
 
+/** The count in a build that each table must match. */
+const COUNTED_AS = [
+  ['documents', 'artifacts'],
+  ['passages', 'chunks'],
+] as const;
+
 const keyOf = ({ chunk, headingPath, place }: PassageKey): string => `${chunk}${headingPath}${place}`;
 
 const withoutExtension = (path: string): string => path.replace(/(?<=[^/])\.[^./]*$/, '');
@@ -60,6 +66,9 @@ export class Materialiser {
   readonly #writer: RowWriter;
   readonly #prefix: string;
   readonly #tables: TableMaterialiser;
+  /** Rows with a higher ID were written here. */
+  readonly #lastIdFound: number;
+  readonly #removed = { documents: 0, passages: 0 };
   #lastId: number;
 
   private constructor({ objects, sql, writer, prefix = '' }: MaterialiserOptions, lastId: number) {
@@ -68,6 +77,7 @@ export class Materialiser {
     this.#writer = writer;
     this.#prefix = prefix;
     this.#tables = new TableMaterialiser({ objects, sql, writer, prefix });
+    this.#lastIdFound = lastId;
     this.#lastId = lastId;
   }
 
@@ -111,15 +121,20 @@ export class Materialiser {
     return this.#tables.finish(pause);
   }
 
-  /** Writes what is left and flushes, then rejects unless the projection has as much of everything as `build`. */
-  async validate({ counts }: Build): Promise<void> {
+  /**
+   * Writes what is left and flushes, then rejects unless the projection has as much of everything as `build`.
+   * Given the `base` that it held when opened, only the new rows are counted, so the work follows the change.
+   */
+  async validate(build: Build, base?: Build): Promise<void> {
     await this.writeTables();
     await this.#writer.flush();
-    await this.#tables.validate(counts);
-    const count = (table: string) => `(SELECT count(*) FROM ${this.#prefix}${table}) AS ${table}`;
+    await this.#tables.validate(build.counts);
+    const scope = base ? `WHERE id > ${this.#lastIdFound}` : '';
+    const count = (table: string) => `(SELECT count(*) FROM ${this.#prefix}${table} ${scope}) AS ${table}`;
     const [rows] = await this.#sql.read([{ sql: `SELECT ${count('documents')}, ${count('passages')}` }]);
-    for (const [table, expected] of Object.entries({ documents: counts.artifacts, passages: counts.chunks })) {
-      const found = numberIn(rows?.[0], table);
+    for (const [table, counted] of COUNTED_AS) {
+      const expected = build.counts[counted];
+      const found = numberIn(rows?.[0], table) + (base ? base.counts[counted] - this.#removed[table] : 0);
       if (found !== expected) throw invalidProjection(`it has ${found} ${table}, and its build has ${expected}`);
     }
   }
@@ -148,6 +163,7 @@ export class Materialiser {
   }
 
   #remove(table: 'documents' | 'passages', id: number): void {
+    this.#removed[table]++;
     this.#writer.remove(table, id);
     this.#writer.remove('terms', id);
   }

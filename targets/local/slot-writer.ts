@@ -2,12 +2,13 @@ import { closeSync, fsyncSync, openSync, renameSync } from 'node:fs';
 import { backup } from 'node:sqlite';
 import { setImmediate } from 'node:timers/promises';
 import { LoreError } from '../../objects/errors.ts';
-import type { Link } from '../../objects/link.ts';
+import { Link } from '../../objects/link.ts';
 import type { Objects } from '../../objects/reader.ts';
 import { elapsedMs } from '../../objects/store/clock.ts';
 import type { FileChange } from '../../objects/tree-diff.ts';
 import { Materialiser } from '../../runtime/projection/materialiser.ts';
 import { schemaStatements } from '../../runtime/projection/schema.ts';
+import { beginBulkLoad, endBulkLoad } from './bulk-load.ts';
 import { SlotDatabase } from './slot-database.ts';
 import type { SlotFolder } from './slot-folder.ts';
 import { JOURNAL_SCHEMA, recordPatch } from './slot-journal.ts';
@@ -18,8 +19,6 @@ export interface Watch {
   onProgress?: ((done: number, total: number) => void) | undefined;
 }
 
-/** FTS5 gathers this many bytes of postings in memory before it writes a segment. */
-const HASH_BYTES = 64 * 1024 * 1024;
 const MILLISECONDS_BETWEEN_PAUSES = 25;
 const ROWS_OF_A_LARGE_TABLE = 10_000;
 /** Nobody reads a draft, and a failed one is deleted, so it needs no journal. */
@@ -48,10 +47,8 @@ export class SlotWriter {
   static empty(folder: SlotFolder, objects: Objects): SlotWriter {
     const writer = new SlotWriter(new SlotDatabase(folder.newDraftPath(), { create: true }), objects, folder);
     try {
-      const settings = ['terms', 'cell_terms'].map(
-        (name) => `INSERT INTO ${name} (${name}, rank) VALUES ('hashsize', ${HASH_BYTES})`,
-      );
-      writer.slot.database.exec([DRAFT_PRAGMAS, ...schemaStatements(), JOURNAL_SCHEMA, ...settings, 'BEGIN'].join(';'));
+      writer.slot.database.exec([DRAFT_PRAGMAS, ...schemaStatements(), JOURNAL_SCHEMA, 'BEGIN'].join(';'));
+      beginBulkLoad(writer.slot.database);
       return writer;
     } catch (error) {
       writer.abandon();
@@ -113,13 +110,16 @@ export class SlotWriter {
       if (total >= ROWS_OF_A_LARGE_TABLE) onProgress?.(done, total);
       return pause();
     });
-    await materialiser.validate(await this.#objects.read(build));
+    const held = this.slot.state();
+    const base = held && (await this.#objects.read(new Link('build', held.build)));
+    await materialiser.validate(await this.#objects.read(build), base);
     throwIfInterrupted(signal);
     recordPatch(
       this.slot,
       changes.map(({ path }) => path),
     );
     this.slot.commit(build.id);
+    if (!base) endBulkLoad(this.slot.database);
     if (this.#folder) this.#publish(this.#folder);
   }
 

@@ -65,6 +65,25 @@ test('starts afresh when most files changed or the base is gone, and keeps three
   expect(held(slots)).toContain(builds[1].id);
 });
 
+test('no run of small edits rewrites what was loaded in bulk', async () => {
+  const store = memoryStore();
+  const { slots, folder, runtime } = scratchSlots(store.objects);
+  const bulk = Object.fromEntries(Array.from({ length: 60 }, (_, file) => [`${file}.md`, `topic${file} `.repeat(200)]));
+  const edition = (number) => store.build({ ...bulk, 'edited.md': `edition${number}` });
+  function pagesOfIndex() {
+    using database = new DatabaseSync(slotFiles(folder)[0], { readOnly: true });
+    return database.prepare('SELECT hex(block) AS bytes FROM terms_data WHERE id > 10').all();
+  }
+  await slots.materialise(await edition(0), { keep: [] });
+  const loaded = pagesOfIndex();
+  expect(loaded.length).toBeGreaterThan(2);
+  for (let number = 1; number <= 80; number++) await slots.materialise(await edition(number), { keep: [] });
+  expect(pagesOfIndex()).toEqual(expect.arrayContaining(loaded));
+  expect(slots.check()).toEqual([]);
+  const latest = runtime(await edition(80));
+  expect([await found(latest, '"topic7"'), await found(latest, '"edition80"')]).toEqual([['7.md'], ['edited.md']]);
+});
+
 test('an early session takes files in any order, and is corrected by the build', async () => {
   const { store, builds, slots, runtime } = await history('one', 'two');
   const early = slots.beginFresh();
