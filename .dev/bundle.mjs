@@ -5,7 +5,7 @@ import { build } from 'esbuild';
 import { bundleCommand } from './bundle-command.mjs';
 import { bundleStudio } from './bundle-studio.mjs';
 import { writeDeclarations } from './declarations.mjs';
-import { thirdPartyLicences } from './licences.mjs';
+import { LEFT_OUT, thirdPartyLicences } from './licences.mjs';
 
 export const ROOT = dirname(import.meta.dirname);
 const DIST = join(ROOT, 'dist');
@@ -29,6 +29,7 @@ const FOR_NODE = {
   platform: 'node',
   target: 'node24',
   mainFields: ['module', 'main'],
+  alias: Object.fromEntries(LEFT_OUT.map((name) => [name, './.dev/left-out.cjs'])),
   minifySyntax: true,
   minifyWhitespace: true,
   logLevel: 'warning',

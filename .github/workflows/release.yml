@@ -20,8 +20,9 @@ jobs:
           package-manager-cache: false
       - name: Check that the tag is the package's version
         run: test "$GITHUB_REF_NAME" = "v$(node -p 'require("./package.json").version')"
+      - run: npm audit --audit-level=high
       - run: npm run lint && npm run typecheck && npm test
-      - name: Pack, and list all that went into the bundle
+      - name: Pack, and list every package that is bundled or that built the bundle
         run: |
           npm pkg set repository.type=git "repository.url=git+$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git"
           npm pack

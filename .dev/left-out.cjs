@@ -1,0 +1,2 @@
+// Stands in for a library that is imported and never called.
+module.exports = {};
