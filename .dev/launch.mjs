@@ -101,4 +101,9 @@ installDependencies(env);
 const task = spawn(node, [join(ROOT, '.dev', 'tasks.mjs'), ...process.argv.slice(2)], { stdio: 'inherit', env });
 // A terminal sends Ctrl-C to the task itself.
 process.on('SIGINT', () => {}).on('SIGTERM', () => task.kill());
+// npm does not pass on the signal that ends it.
+if (process.env.npm_lifecycle_event) {
+  const parent = process.ppid;
+  setInterval(() => process.ppid !== parent && task.kill(), 500).unref();
+}
 task.on('exit', (code) => process.exit(code ?? 1));
