@@ -45,8 +45,8 @@ test.each(Object.keys(ORIGINS))('installed from %s, the whole path works outside
   const project = join(app, 'research');
   fs.cpSync(join(REPOSITORY, 'fixtures/product-research'), project, { recursive: true });
   const [bin, env] = [join(modules, '.bin/lore'), { HOME: folder, NODE_OPTIONS: '--throw-deprecation' }];
-  const lore = (...args) => run(project, bin, args, env);
-  const dev = spawn(bin, ['dev', project], { env: { ...process.env, ...env }, stdio: 'ignore' });
+  const lore = (...args) => run(app, bin, args, env);
+  const dev = spawn(bin, ['dev', './research'], { cwd: app, env: { ...process.env, ...env }, stdio: 'ignore' });
   onTestFinished(() => void dev.kill('SIGKILL'));
   const session = () => JSON.parse(fs.readFileSync(join(project, '.lore/dev.json'), 'utf8'));
   await expect.poll(async () => (await fetch(`${session().url}/health`)).status, { timeout: 120_000 }).toBe(200);
@@ -61,7 +61,7 @@ test.each(Object.keys(ORIGINS))('installed from %s, the whole path works outside
 
   const first = lore('rev-parse', 'active');
   expect(JSON.parse(lore('inspect', '--json')).parsers.map(({ name }) => name)).toContain('pdf');
-  expect(run(project, process.execPath, [bin, 'connect', 'cursor', '--yes'], { ...env, PATH: '' })).toMatch(/Cursor/);
+  expect(run(app, process.execPath, [bin, 'connect', 'cursor', '--yes'], { ...env, PATH: '' })).toMatch(/Cursor/);
   expect(lore('export', '--task', 'Summarize the launch decision')).toContain('launch');
   fs.appendFileSync(join(project, 'README.md'), '\nOne more line.\n');
   expect(lore('plan')).toContain('~ README.md');

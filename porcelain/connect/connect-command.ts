@@ -2,6 +2,7 @@ import { LoreError } from '../../objects/errors.ts';
 import { defineCommand, YES_FLAG } from '../../plumbing/command/command.ts';
 import type { Context } from '../../plumbing/command/context.ts';
 import { type Input, invalidArgument } from '../../plumbing/command/input.ts';
+import { isProject } from '../shell/nearby-projects.ts';
 import { type Client, SCOPES, type Scope } from './clients/client.ts';
 import { CLIENTS, detect, isInstalled } from './clients/clients.ts';
 import { Connection } from './connection.ts';
@@ -10,7 +11,7 @@ import { findProgram, type Invocation } from './machine.ts';
 import { CLIENT_NAMES, clientNamed, DRY_RUN_FLAG, PROJECT_FLAG, siteFor } from './options.ts';
 import { readReceipts } from './receipts.ts';
 import { serverLines } from './report.ts';
-import { isProject, type Site } from './site.ts';
+import type { Site } from './site.ts';
 import { SNIPPET_PLACES, snippetOutcome } from './snippet.ts';
 
 const CHOICES = [...CLIENT_NAMES, ...SNIPPET_PLACES.keys()];

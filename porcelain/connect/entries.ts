@@ -1,11 +1,12 @@
 import { isAbsolute } from 'node:path';
 import { isRecord } from '../../plumbing/json-text.ts';
+import { isProject } from '../shell/nearby-projects.ts';
 import type { Client, ServerList } from './clients/client.ts';
 import { hasOurShape, launchOf, projectArgument, resolveProjectArgument } from './launch.ts';
 import type { Invocation } from './machine.ts';
 import type { Receipt } from './receipts.ts';
 import { SettingsFile } from './settings/settings-file.ts';
-import { isProject, type Site } from './site.ts';
+import type { Site } from './site.ts';
 
 /** One server in a client's settings. */
 export interface Entry {

@@ -66,8 +66,15 @@ export async function runProgram({ env, signal }: Machine, { command, args }: In
   return { succeeded, output: stripVTControlCharacters(output).trim() };
 }
 
-/** For showing. A POSIX shell reads the line back as the same words. */
-export const commandLine = ({ command, args }: Invocation): string =>
-  [command, ...args]
-    .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
-    .join(' ');
+const posixWord = (word: string): string =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+
+/** PowerShell drops a bare `--`, splits a flag at a dot or a colon, and takes curly quotes for straight ones. */
+const powerShellWord = (word: string): string =>
+  /^(?!--$|-.*[.:])[\w+=:./\\-]+$/.test(word) ? word : `'${word.replace(/['\u2018-\u201b]/g, '$&$&')}'`;
+
+/** For showing. A POSIX shell, or on Windows PowerShell, reads the line back as the same words. */
+export function commandLine({ command, args }: Invocation, platform = process.platform): string {
+  if (platform !== 'win32') return [command, ...args].map(posixWord).join(' ');
+  return [command, ...args].map(powerShellWord).join(' ').replace(/^'/, "& '");
+}

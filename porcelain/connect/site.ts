@@ -1,9 +1,8 @@
-import fs from 'node:fs';
-import { join, relative } from 'node:path';
+import { relative } from 'node:path';
 import { LoreError } from '../../objects/errors.ts';
-import { isToolFolder } from '../../plumbing/compiler/discovery/exclusions.ts';
 import { isInside } from '../../plumbing/compiler/project.ts';
 import { findProjectRoot } from '../../plumbing/repository.ts';
+import { nearestProjectsBelow } from '../shell/nearby-projects.ts';
 import { realPath } from './launch.ts';
 import type { Machine } from './machine.ts';
 
@@ -14,33 +13,7 @@ export interface Site {
   machine: Machine;
 }
 
-const SEARCH_DEPTH = 3;
-const MOST_FOLDERS_SEARCHED = 2000;
-
-export const isProject = (folder: string): boolean => findProjectRoot(folder) === folder;
-
-function subfolders(folder: string): string[] {
-  try {
-    return fs
-      .readdirSync(folder, { withFileTypes: true })
-      .filter((entry) => entry.isDirectory() && !entry.name.startsWith('.') && !isToolFolder(entry.name))
-      .map((entry) => join(folder, entry.name));
-  } catch {
-    return [];
-  }
-}
-
-function nearestProjectsBelow(folder: string): string[] {
-  let level = [folder];
-  for (let depth = 0; depth < SEARCH_DEPTH && level.length <= MOST_FOLDERS_SEARCHED; depth++) {
-    level = level.flatMap(subfolders);
-    const projects = level.filter(isProject);
-    if (projects.length > 0) return projects.sort();
-  }
-  return [];
-}
-
-/** Looks below `cwd` too, since `lore dev ./folder` leaves people standing above their project. */
+/** Looks below `cwd` too. */
 export function findProjectNear(cwd: string): string {
   const above = findProjectRoot(cwd);
   const [only, ...others] = above ? [above] : nearestProjectsBelow(cwd);

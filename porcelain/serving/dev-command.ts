@@ -13,6 +13,7 @@ import { activeBuild } from '../../plumbing/revisions.ts';
 import { commandLine } from '../connect/machine.ts';
 import { describeCounts } from '../lifecycle/build-summary.ts';
 import { initProject } from '../setup/init.ts';
+import { rememberDevStart } from '../shell/nearby-projects.ts';
 import { studioRoutes } from '../studio/server/routes.ts';
 import { removeDevReceipt, writeDevReceipt } from './dev-receipt.ts';
 import { DevSession, type DevState } from './dev-session.ts';
@@ -49,6 +50,7 @@ async function announceSession(
   if (report.failure) context.note(describeFailedBuild(report));
   else for (const { message } of notices) context.note(message);
 
+  rememberDevStart(session.repository, context.cwd);
   const lore = (...args: string[]) => commandLine({ command: 'lore', args });
   const elsewhere = findProjectRoot(context.cwd) === root ? [] : ['--cwd', root];
   await announce(context, { url, port, root, buildId: buildIdOf(link), sourceState, pinned, warnings }, [

@@ -3,7 +3,8 @@ import { resolve } from 'node:path';
 import { LoreError } from '../../objects/errors.ts';
 import type { Context, Style } from '../../plumbing/command/context.ts';
 import { type Input, invalidArgument } from '../../plumbing/command/input.ts';
-import { Repository } from '../../plumbing/repository.ts';
+import { findProjectRoot, Repository } from '../../plumbing/repository.ts';
+import { chosenProjectBelow } from './nearby-projects.ts';
 import { stderr, stdout } from './output.ts';
 import { Progress } from './progress.ts';
 import { safeFor, styleFor } from './terminal.ts';
@@ -44,8 +45,14 @@ export class ProcessContext implements Context {
   };
 
   repository(): Repository {
-    this.#repository ??= Repository.find(this.cwd, this.env);
+    this.#repository ??= Repository.find(findProjectRoot(this.cwd) ?? this.#projectBelow() ?? this.cwd, this.env);
     return this.#repository;
+  }
+
+  #projectBelow(): string | undefined {
+    const root = chosenProjectBelow(this.cwd);
+    if (root !== undefined) this.note(`Using the project in ${root}.`);
+    return root;
   }
 
   async write(output: string | Uint8Array): Promise<void> {

@@ -1,6 +1,8 @@
 import { expect, test, vi } from 'vitest';
 import { configSchema } from '../../plumbing/compiler/config.ts';
 import { isInside, resolveProject } from '../../plumbing/compiler/project.ts';
+import { meansMoreToWindows } from '../../plumbing/windows-names.ts';
+import { commandLine } from '../../porcelain/connect/machine.ts';
 
 vi.mock('node:path', async (original) => {
   const { win32 } = await original();
@@ -30,4 +32,22 @@ test.each(['D:\\shared', '\\\\server\\share\\docs', '..\\Project2', 'docs\\..\\.
 
 test('a name that only starts like a folder, or with dots, is judged by its steps', () => {
   expect(['C:\\a\\..b', 'c:\\A\\b', 'C:\\ab'].map((path) => isInside('C:\\a', path))).toEqual([true, true, false]);
+});
+
+test('a path past 260 characters is a source like any other', () => {
+  const steps = Array(30).fill('department');
+  expect(projectOf([steps.join('\\')]).settings.sources).toEqual([steps.join('/')]);
+});
+
+test('names to which Windows gives another meaning are known', () => {
+  const odd = ['CON', 'nul.txt', 'a:stream', 'back\\slash', 'dot.', 'space ', 'GIT~1'];
+  expect([...odd, 'console.md', 'a.b'].filter(meansMoreToWindows)).toEqual(odd);
+});
+
+test.each([
+  [['lore', '--cwd', 'C:\\Users\\Me'], 'lore --cwd C:\\Users\\Me'],
+  [['C:\\Program Files\\node.exe', "it's", 'it\u2019s'], "& 'C:\\Program Files\\node.exe' 'it''s' 'it\u2019\u2019s'"],
+  [['claude', '--', '$env:X', '@a', 'a,b', '-x.y', ''], "claude '--' '$env:X' '@a' 'a,b' '-x.y' ''"],
+])('%j is shown for PowerShell as %s', ([command, ...args], line) => {
+  expect(commandLine({ command, args }, 'win32')).toBe(line);
 });

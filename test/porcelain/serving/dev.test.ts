@@ -45,3 +45,13 @@ test('with no build to fall back on, a failure ends it', () => {
     message: expect.stringContaining('does not exist'),
   });
 });
+
+test('commands typed where it was started find its project below, and no other', async () => {
+  const folder = folderWith({ 'context/a.md': '# Alpha\n', 'other/lore.yaml': MINIMAL_CONFIG });
+  expect(folder.failure('plan')).toMatchObject({
+    code: 'LORE_E_NO_PROJECT',
+    remediation: expect.stringMatching(/--cwd: other\.$/),
+  });
+  const { api } = await startServer(folder, ['dev', './context']);
+  expect(folder.json('status').buildId).toBe((await api.describeBuild()).buildId);
+});
