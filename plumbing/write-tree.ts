@@ -6,9 +6,10 @@ import type { Objects } from '../objects/reader.ts';
 import type { Draft } from '../objects/store/draft.ts';
 import { diffTrees } from '../objects/tree-diff.ts';
 import { editTree, type TreeEdits } from '../objects/tree-edit.ts';
+import { tableNameClashes } from '../runtime/tables/name-clashes.ts';
 import { pathsConcerned } from './compiler/changed-paths.ts';
 import { type Compilation, type Compiled, type CompileOptions, compileSources } from './compiler/compile-sources.ts';
-import { type Inventory, inventoryOf, type Stocked, standingKey, stockOf } from './compiler/inventory.ts';
+import { type Inventory, inventoryOf, isArtifactId, type Stocked, standingKey, stockOf } from './compiler/inventory.ts';
 import type { Project } from './compiler/project.ts';
 import { type Bearings, resolveStandings, reviseStandings, type Standings } from './compiler/standings.ts';
 import { survey } from './compiler/survey.ts';
@@ -38,7 +39,8 @@ export interface WrittenTree extends Omit<Compilation, 'files'> {
   inventory: Inventory;
   /** Paths left out because their names look like credentials. */
   secrets: string[];
-  unmatchedRules: string[];
+  /** A sentence for each setting that had no effect. */
+  idleSettings: string[];
 }
 
 function entryOf(path: string, { key, outcome }: Compiled, standing: Standing | undefined): FileEntry {
@@ -57,6 +59,10 @@ async function sparesOf(objects: Objects, { base, spare }: WriteTreeOptions): Pr
     if (after) spares.push(await stockOf(objects, after));
   }
   return spares;
+}
+
+function* artifactsAmong(files: Map<string, Compiled>): Iterable<[string, Link<'artifact'>]> {
+  for (const [path, { outcome }] of files) if (isArtifactId(outcome)) yield [path, new Link('artifact', outcome)];
 }
 
 /** Learnt with an inventory and under one header, and kept for as long as that inventory is. */
@@ -115,5 +121,7 @@ export async function writeTree(
   const tree = await editTree(objects, draft.writer, base?.tree, edits);
   const inventory = stock.with(restocked);
   learnt.set(inventory, { header: project, bearings });
-  return { ...counts, tree, inventory, secrets: surveyed.secrets, unmatchedRules: bearings.unmatched };
+  const clashes = await tableNameClashes(objects, project.settings, artifactsAmong(files));
+  const idleSettings = [...surveyed.idleExclusions, ...bearings.unmatched, ...clashes];
+  return { ...counts, tree, inventory, secrets: surveyed.secrets, idleSettings };
 }

@@ -1,8 +1,10 @@
 import type { Build } from '../objects/kinds/build.ts';
 import type { SkipCode } from '../objects/kinds/tree.ts';
+import type { Link } from '../objects/link.ts';
 import type { Objects } from '../objects/reader.ts';
 import { walkFiles } from '../objects/tree-walk.ts';
 import { unmatchedRules } from './rule-match.ts';
+import { tableNameClashes } from './tables/name-clashes.ts';
 
 export interface BuildWarning {
   path: string;
@@ -26,13 +28,20 @@ export const SKIP_MESSAGES: Record<SkipCode, string> = {
 export async function listWarnings(objects: Objects, build: Build): Promise<BuildWarning[]> {
   const warnings: BuildWarning[] = [];
   const paths: string[] = [];
+  const artifacts = new Map<string, Link<'artifact'>>();
   for await (const { path, entry } of walkFiles(objects, build.tree)) {
     paths.push(path);
+    if ('artifact' in entry) artifacts.set(path, entry.artifact);
     if ('skipped' in entry) warnings.push({ path, code: entry.skipped, message: SKIP_MESSAGES[entry.skipped] });
     else if (build.counts.warnings > 0) {
       for (const warning of (await objects.read(entry.artifact)).warnings) warnings.push({ path, ...warning });
     }
   }
-  const rules = unmatchedRules(build.settings, paths);
-  return [...warnings, ...rules.map((message) => ({ path: 'lore.yaml', code: 'rule-unmatched', message }))];
+  const ofSettings = (code: string, messages: string[]) =>
+    messages.map((message) => ({ path: 'lore.yaml', code, message }));
+  return [
+    ...warnings,
+    ...ofSettings('rule-unmatched', unmatchedRules(build.settings, paths)),
+    ...ofSettings('table-name-clash', await tableNameClashes(objects, build.settings, artifacts)),
+  ];
 }

@@ -49,7 +49,7 @@ function resolveSource(root: string, declared: Config['sources'][number]): Sourc
     throw new LoreError('LORE_E_CONFIG_INVALID', message, 'Add `kind: transcripts`, or remove toolOutput.');
   }
   const written = withSlashes(source.root);
-  const isFromHome = kind === 'transcripts' && written.startsWith('~/');
+  const isFromHome = written.startsWith('~/');
   const absolute = isFromHome ? resolve(homedir(), written.slice(2)) : resolve(root, written);
   const outside = !isInside(root, absolute);
   if (outside && !isEntryName(source.id ?? '')) {

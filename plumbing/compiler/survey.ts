@@ -5,7 +5,13 @@ import type { SkipCode } from '../../objects/kinds/tree.ts';
 import type { CacheFiles } from '../../objects/store/cache-files.ts';
 import { checkpoint, checkpointDue } from '../task.ts';
 import type { Limits } from './config.ts';
-import { type DiscoveryOptions, discover, type FoundFile, unreadableSource } from './discovery/discover.ts';
+import {
+  type Discovery,
+  type DiscoveryOptions,
+  discover,
+  type FoundFile,
+  unreadableSource,
+} from './discovery/discover.ts';
 import { FileHasher } from './hashing/file-hasher.ts';
 import { type FileToHash, OWN_OUTPUT } from './hashing/hash-file.ts';
 import type { Format } from './parsers/format.ts';
@@ -33,9 +39,8 @@ interface SkippedFile {
 
 export type SurveyedFile = ReadableFile | SkippedFile;
 
-export interface Survey {
+export interface Survey extends Pick<Discovery, 'secrets' | 'idleExclusions'> {
   files: SurveyedFile[];
-  secrets: string[];
 }
 
 export interface SurveyOptions extends DiscoveryOptions {
@@ -144,5 +149,5 @@ export async function survey(project: Project, cache: CacheFiles, options: Surve
     hasher.stop();
   }
   statCache?.save();
-  return { files, secrets: found.secrets };
+  return { files, secrets: found.secrets, idleExclusions: found.idleExclusions };
 }

@@ -17,7 +17,8 @@ export function marked(style: Style, change: Change, text: string): string {
 export const block = (style: Style, title: string, lines: string[]): string[] =>
   lines.length > 0 ? ['', style.bold(title), ...lines.map((line) => `  ${line}`)] : [];
 
-function sectionName({ headingPath, place }: SectionChange): string {
+function sectionName(path: string, { headingPath, place }: SectionChange): string {
+  if (/\.[ct]sv$/i.test(path)) return '(description of its table)';
   const heading = headingPath.join(' > ');
   return heading && place ? `${heading} (${place})` : heading || place || '(text under no heading)';
 }
@@ -29,7 +30,9 @@ function patchLine(style: Style, line: string): string {
 
 function fileLines(style: Style, { change, path, previousPath, skipped, sections, patch }: FileDiff): string[] {
   const name = `${previousPath ? `${previousPath} -> ` : ''}${path}${skipped ? ` (skipped: ${skipped})` : ''}`;
-  const details = sections.slice(0, MAX_SECTIONS).map((section) => marked(style, section.change, sectionName(section)));
+  const details = sections
+    .slice(0, MAX_SECTIONS)
+    .map((section) => marked(style, section.change, sectionName(path, section)));
   if (sections.length > MAX_SECTIONS) details.push(`and ${counted(sections.length - MAX_SECTIONS, 'more section')}`);
   const hunks = patch ? patch.slice(0, -1).split('\n') : [];
   const inner = [...details, ...hunks.map((line) => patchLine(style, line))];

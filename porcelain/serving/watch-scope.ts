@@ -23,7 +23,7 @@ export class WatchScope {
   /** Folders that hold sources, although their names are those of tools' folders or of leftovers. */
   readonly #wanted = new Set<string>();
 
-  private constructor(root: string, sources: Source[], { files, ignored }: Omit<Discovery, 'secrets'>) {
+  private constructor(root: string, sources: Source[], { files, ignored }: Pick<Discovery, 'files' | 'ignored'>) {
     this.#root = realPath(root);
     this.#sources = sources.map((source) => ({ ...source, absolute: realPath(source.absolute) }));
     const outside = this.#sources.map(({ absolute }) => absolute).filter((path) => !isInside(this.#root, path));

@@ -16,7 +16,11 @@ export interface Setting {
   layer: 'default' | typeof CONFIG_FILE | 'environment';
   /** The variable that sets it, if one can. */
   variable?: string;
+  /** Nothing can set it. */
+  fixed?: true;
 }
+
+const FIXED = /^(?:context\.budgets|parsers)\./;
 
 const isBranch = (value: unknown): value is object =>
   typeof value === 'object' &&
@@ -30,9 +34,9 @@ function leavesOf(value: unknown, path = ''): [path: string, value: unknown][] {
 
 export const settingLines = (settings: Setting[]): string[] =>
   columns(
-    settings.map(({ path, value, layer, variable }) => [
+    settings.map(({ path, value, layer, variable, fixed }) => [
       path,
-      layer,
+      fixed ? 'fixed' : layer,
       JSON.stringify(value) + (variable ? `  (${variable})` : ''),
     ]),
   );
@@ -51,7 +55,12 @@ export async function effectiveSettings(repository: Repository): Promise<Setting
   };
   return [
     ...leavesOf(all).map(
-      ([path, value]): Setting => ({ path, value, layer: written.has(path) ? CONFIG_FILE : 'default' }),
+      ([path, value]): Setting => ({
+        path,
+        value,
+        layer: written.has(path) ? CONFIG_FILE : 'default',
+        ...(FIXED.test(path) && { fixed: true }),
+      }),
     ),
     ...VARIABLE_NAMES.map(
       (variable): Setting => ({

@@ -103,7 +103,9 @@ function checkNames(tests: ContextTest[], context: z.core.$RefinementCtx): void 
 
 /** The contents of `lore.test.yaml`. */
 export const suiteSchema = z.strictObject({
-  version: z.optional(z.literal(SUITE_VERSION, `this Lorepack reads version ${SUITE_VERSION}`)),
+  version: z.optional(
+    z.literal(SUITE_VERSION, `this Lorepack reads version ${SUITE_VERSION}, so a later one needs an upgrade`),
+  ),
   tests: z._default(z.array(testFieldsSchema.check(z.superRefine(checkTest))).check(z.superRefine(checkNames)), []),
 });
 

@@ -35,6 +35,60 @@ test('a source outside the project is mounted under its id', async () => {
   expect((await found(project)).paths).toEqual(['shared/a.md']);
 });
 
+test.each([
+  ['exclude: private', ['docs/a.md', 'docs/b.txt']],
+  ['exclude: docs/private', ['docs/a.md', 'docs/b.txt']],
+  ['exclude: ["**/*.md", "!docs/a.md"]', ['docs/a.md', 'docs/b.txt']],
+  ['include: "docs/**/*.md"', ['docs/a.md', 'docs/private/pay.md']],
+  ['include: ["**", "!private/**"]', ['docs/a.md', 'docs/b.txt']],
+])('a source with %s', async (patterns, expected) => {
+  const files = empty('docs/a.md', 'docs/b.txt', 'docs/private/pay.md');
+  const project = projectWith({ ...files, ...sourcesAre(`[{ root: docs, ${patterns} }]`) });
+  expect((await found(project)).paths).toEqual(expected);
+  expect((await discover(await loadProject(project.root))).idleExclusions).toEqual([]);
+});
+
+test('an exclusion that matches nothing is named', () => {
+  const sources = sourcesAre('[{ root: docs, exclude: [old, "*.txt"] }]');
+  const project = projectWith({ ...empty('docs/a.md', 'docs/old/b.md', 'docs/new/c.txt'), ...sources });
+  expect(project.json('plan').warnings).toEqual(['The exclusion *.txt of the source docs matches nothing.']);
+});
+
+test('an exception in a rule holds however the path is written', () => {
+  const { 'lore.yaml': settings } = sourcesAre('[docs]');
+  const project = projectWith({
+    ...Object.fromEntries(['docs/a.md', 'docs/!b.md', 'docs/new/c.md'].map((path) => [path, `text of ${path}`])),
+    'lore.yaml': `${settings}rules:\n  - { match: ["**", "!docs/new"], status: archived }\n  - { match: "!b.md", status: draft }\n`,
+  });
+  project.lore('build');
+  const found = project.json('search', 'text').hits.map(({ locator }) => locator.relativePath);
+  expect(found).toEqual(['docs/new/c.md', 'docs/!b.md']);
+});
+
+test.runIf(process.platform === 'linux').each([
+  ['docs', '../home', 'docs', /leads out of the project/],
+  ['docs', '../home', 'docs/a.md', /leads out of the project/],
+  ['notes.txt', '.env', 'notes.txt', /looks like a credential/],
+])('with %s a link to %s, the source %s is refused', async (link, target, source, message) => {
+  const project = projectWith({ ...sourcesAre(`[${source}]`), ...empty('.env', 'kept/b.md') });
+  writeFiles(project.home, empty('a.md'));
+  fs.symlinkSync(target, project.path(link));
+  await expect(found(project)).rejects.toMatchObject({
+    code: 'LORE_E_PATH_ESCAPE',
+    message: expect.stringMatching(message),
+  });
+  fs.symlinkSync('kept', project.path('alias'));
+  project.write(sourcesAre('[alias]'));
+  expect((await found(project)).paths).toEqual(['alias/b.md']);
+});
+
+test('a source may be written from the home folder', () => {
+  const project = projectWith(sourcesAre('[{ id: mine, root: ~/research }]'));
+  writeFiles(project.home, empty('research/a.md'));
+  project.lore('build');
+  expect(project.lore('read', 'mine/a.md')).toContain('text');
+});
+
 test.runIf(process.platform === 'linux')(
   'links are skipped by name, and followed only within the project',
   async () => {

@@ -39,3 +39,15 @@ test('a faulty option for tables is refused at its line', () => {
   });
   expect(project.failure('build').message).toMatch(/lore\.yaml:\d+: rules\.0\.read\.range: use a range such as A3:F90/);
 });
+
+test('a name that the rules give to several tables is reported', () => {
+  const project = projectWith({
+    'lore.yaml': withRules(['{ match: "*.csv", read: { table: same } }', '{ match: z.csv, read: { table: own } }']),
+    ...Object.fromEntries(['x', 'y', 'z'].map((name) => [`${name}.csv`, `item,cost\n${name},1\n`])),
+  });
+  const message = expect.stringContaining('2 tables "same"');
+  expect(project.json('build').warnings).toEqual([message]);
+  expect(project.json('inspect', 'warnings').warnings).toEqual([
+    { path: 'lore.yaml', code: 'table-name-clash', message },
+  ]);
+});

@@ -4,7 +4,6 @@ import { LoreError } from '../../../objects/errors.ts';
 import type { SkipCode } from '../../../objects/kinds/tree.ts';
 import { compareText, joinPath } from '../../../objects/names.ts';
 import { ifPresent } from '../../../objects/store/disk.ts';
-import { patternMatcher } from '../../../runtime/rule-match.ts';
 import { checkpoint, checkpointDue, type Task } from '../../task.ts';
 import { type ChangedPaths, concernedBy, entriesLeadingTo, type FolderEntry } from '../changed-paths.ts';
 import { isInside, type Project, type Source } from '../project.ts';
@@ -13,6 +12,8 @@ import type { Sightings } from '../sightings.ts';
 import { isAgentsOwn, isTranscriptName, nameInBuild, type TranscriptOptions } from '../transcripts/format.ts';
 import { refuseCollisions } from './collisions.ts';
 import { IGNORE_FILES, IgnoreScope } from './ignore-scope.ts';
+import { followsLink, isLinkedSource, statThroughLink } from './links.ts';
+import { SourcePatterns } from './source-patterns.ts';
 
 export interface FoundFile {
   /** In the build: POSIX, in NFC. */
@@ -29,6 +30,8 @@ export interface Discovery {
   secrets: string[];
   /** The files and folders that were met and left out. Nothing under such a folder is listed. */
   ignored: string[];
+  /** A sentence for each `exclude` that matches nothing. Only a look at all the sources can tell. */
+  idleExclusions: string[];
 }
 
 export interface DiscoveryOptions extends Task {
@@ -88,8 +91,7 @@ class SourceWalk {
   readonly #found: Discovery;
   readonly #options: DiscoveryOptions;
   readonly #concerns: (path: string) => boolean;
-  readonly #included: (path: string) => boolean;
-  readonly #excluded: (path: string) => boolean;
+  readonly #patterns: SourcePatterns;
 
   constructor(project: Project, source: Source, found: Discovery, options: DiscoveryOptions) {
     this.#project = project;
@@ -97,14 +99,15 @@ class SourceWalk {
     this.#found = found;
     this.#options = options;
     this.#concerns = options.only ? concernedBy(options.only.paths) : () => true;
-    const [included, excluded] = [source.include, source.exclude].map(
-      (list) => list.length > 0 && patternMatcher(list),
-    );
-    this.#included = (path) => !included || included(path);
-    this.#excluded = (path) => !!excluded && excluded(path);
+    this.#patterns = new SourcePatterns(source);
   }
 
   async run(): Promise<void> {
+    await this.#enter();
+    if (!this.#options.only) this.#found.idleExclusions.push(...this.#patterns.idleExclusions());
+  }
+
+  async #enter(): Promise<void> {
     const { absolute, mount, kind, outside } = this.#source;
     const { sightings } = this.#options;
     const stats = ifPresent(() => fs.statSync(absolute));
@@ -112,6 +115,7 @@ class SourceWalk {
       const message = `The source ${relative(this.#project.root, absolute) || '.'} ${stats ? `is not a ${kind}` : 'does not exist'}.`;
       throw new LoreError('LORE_E_SOURCE_MISSING', message, 'Correct `sources` in lore.yaml.');
     }
+    if (isLinkedSource(this.#project, this.#source)) sightings?.spoil();
     const scope = await scopeAbove(this.#project.root, this.#source, stats.isDirectory(), sightings);
     if (stats.isDirectory()) return this.#walk({ absolute, path: mount, within: '', scope, linkedFrom: [] });
     sightings?.file(absolute, stats);
@@ -153,7 +157,7 @@ class SourceWalk {
     const path = joinPath(folder.path, transcripts ? nameInBuild(name) : name);
     if (!this.#concerns(path)) return undefined;
     const within = joinPath(folder.within, name);
-    if (this.#excluded(within)) return this.#leaveOut(path);
+    if (this.#patterns.excludes(within)) return this.#leaveOut(path);
     const absolute = folder.absolute + sep + entry.name;
     const target = entry.isSymbolicLink() ? statThroughLink(absolute) : entry;
     const isFolder = target?.isDirectory() ?? false;
@@ -163,7 +167,7 @@ class SourceWalk {
     if (isForeign) return this.#leaveOut(path);
     const verdict = folder.scope.judge(path, name, isFolder);
     if (verdict === 'secret') this.#found.secrets.push(path);
-    if (verdict === 'secret' || verdict === 'ignore' || (!isFolder && !this.#included(within)))
+    if (verdict === 'secret' || verdict === 'ignore' || (!isFolder && !this.#patterns.includes(within)))
       return this.#leaveOut(path);
 
     let { linkedFrom } = folder;
@@ -171,7 +175,7 @@ class SourceWalk {
     if (name.includes('\ufffd') && !fs.existsSync(absolute)) skipped = 'invalid-name';
     else if (entry.isSymbolicLink()) {
       linkedFrom = [...linkedFrom, fs.realpathSync(folder.absolute)];
-      if (!target || !this.#follows(path, absolute, linkedFrom)) skipped = 'symlink';
+      if (!target || !followsLink(this.#project, this.#source, { path, absolute, linkedFrom })) skipped = 'symlink';
     }
     if (isFolder && !skipped) {
       return {
@@ -196,19 +200,6 @@ class SourceWalk {
     this.#found.ignored.push(path);
   }
 
-  #follows(path: string, absolute: string, linkedFrom: string[]): boolean {
-    if (!this.#source.followSymlinks) return false;
-    const real = fs.realpathSync(absolute);
-    const roots = [this.#source.absolute, this.#project.root].map((root) => fs.realpathSync(root));
-    const root = roots.find((candidate) => isInside(candidate, real));
-    if (root === undefined) {
-      const step = 'Remove the link, or add its target to `sources` with an id.';
-      throw new LoreError('LORE_E_PATH_ESCAPE', `The link ${path} leads out of the project and its source.`, step);
-    }
-    const hidden = (name: string) => IgnoreScope.empty.judge(name, name, false) !== 'keep';
-    return !relative(root, real).split(sep).some(hidden) && !linkedFrom.some((above) => isInside(real, above));
-  }
-
   #add(path: string, absolute: string, skipped: SkipCode | undefined): void {
     const { maxFiles } = this.#project.config.limits;
     const transcript = this.#source.transcripts;
@@ -218,17 +209,9 @@ class SourceWalk {
   }
 }
 
-function statThroughLink(absolute: string): fs.Stats | undefined {
-  try {
-    return fs.statSync(absolute);
-  } catch {
-    return undefined;
-  }
-}
-
 /** The files that a build would hold, each once. */
 export async function discover(project: Project, options: DiscoveryOptions = {}): Promise<Discovery> {
-  const found: Discovery = { files: [], secrets: [], ignored: [] };
+  const found: Discovery = { files: [], secrets: [], ignored: [], idleExclusions: [] };
   for (const source of project.sources) {
     try {
       await new SourceWalk(project, source, found, options).run();

@@ -6,6 +6,8 @@ import type { ParseJob, ParseResult } from './parse-job.ts';
 import { fromSent, type ParseReply } from './parse-reply.ts';
 
 const MB = 1024 * 1024;
+/** With less, V8 ends the whole process while the thread starts. */
+const LEAST_HEAP_MB = 8;
 const WATCH_MS = 100;
 /** The bundle keeps the worker beside this module too. */
 const WORKER_SCRIPT = new URL(`./parse-worker${extname(import.meta.url)}`, import.meta.url);
@@ -28,7 +30,7 @@ export class ParseThread {
   constructor(limits: Limits) {
     this.#limits = limits;
     // What a library prints must not reach standard output, which may carry JSON or protocol frames.
-    const resourceLimits = { maxOldGenerationSizeMb: limits.parseMemoryMB, stackSizeMb: 4 };
+    const resourceLimits = { maxOldGenerationSizeMb: Math.max(limits.parseMemoryMB, LEAST_HEAP_MB), stackSizeMb: 4 };
     this.#worker = new Worker(WORKER_SCRIPT, { resourceLimits, stdout: true, execArgv: [] });
     this.#worker.stdout.resume();
     this.#worker.on('message', (reply: ParseReply) => this.#settle(reply));

@@ -15,7 +15,7 @@ const columnOptions = z.strictObject({ type: z.optional(columnType), ...notation
 const sheetOptions = z.strictObject({
   table: z.optional(z.string().check(z.regex(/^[a-z_][a-z0-9_]*$/, 'use lower-case letters, digits and underscores'))),
   /** From 1, or `none`. With this or `range`, the sheet holds exactly one table. */
-  headerRow: z.optional(z.union([z.int().check(z.positive()), z.literal('none')])),
+  headerRow: z.optional(z.union([z.int().check(z.positive()), z.literal('none', 'use a row number, or none')])),
   range: z.optional(
     z.string().check(z.refine((range) => areaOfRange(range) !== undefined, 'use a range such as A3:F90')),
   ),

@@ -62,3 +62,11 @@ test('a PDF that inflates without end is stopped at the limit on memory', () => 
     message: expect.stringMatching(/bomb\.pdf took more than 150 MB/),
   });
 });
+
+test('the least limit on memory gives an error, not a crash', () => {
+  const project = projectWith({
+    'lore.yaml': limited('parseMemoryMB: 1'),
+    'page.html': '<p>Words.</p>'.repeat(50_000),
+  });
+  expect(project.failure('build').code).toBe('LORE_E_LIMIT_EXCEEDED');
+});
