@@ -20,6 +20,8 @@ const SHAPES = {
 
 /** How far a time may exceed what it should be, since runs vary by up to a third. */
 const LEEWAY = 1.5;
+/** Enough for each of the three slots to merge its index several times. */
+const SAVES = 150;
 
 async function saveToServed(root, edit) {
   const dev = spawn(process.execPath, [LORE, 'dev'], { cwd: root, stdio: 'ignore' });
@@ -41,7 +43,10 @@ async function saveToServed(root, edit) {
   };
   try {
     await saveAndWait('warm');
-    return await timed(11, (run) => saveAndWait(`watched${run}`));
+    const times = [];
+    for (let run = 0; run < SAVES; run++) times.push(await timed(1, () => saveAndWait(`watched${run}`)));
+    times.sort((a, b) => a - b);
+    return { median: times[SAVES >> 1], worst: times.at(-1) };
   } finally {
     dev.kill('SIGINT');
     await once(dev, 'exit');
@@ -74,14 +79,13 @@ async function measure({ builds = 0, ...shape }) {
   await addHistory(root, edit, builds);
   const figures = {
     first,
+    firstRebuild: await timed(1, () => rebuild('first')),
     rebuild: await timed(7, rebuild),
     unchanged: await timed(5, () => lore(root, 'build'), 0.95),
     search: await timed(7, () => lore(root, 'search', 'revision6')),
-    flat: {
-      diff: await timed(11, () => lore(root, 'diff')),
-      'save to served': await saveToServed(root, edit),
-      rollback: await timed(11, () => lore(root, 'rollback')),
-    },
+    diff: await timed(11, () => lore(root, 'diff')),
+    saves: await saveToServed(root, edit),
+    rollback: await timed(11, () => lore(root, 'rollback')),
   };
   fs.rmSync(root, { recursive: true });
   return figures;
@@ -104,9 +108,16 @@ for (const name of new Set(['base', ...names])) {
   report('first build', figures.first.ms, 'ms', inProportion);
   report('peak memory', figures.first.peakMB, 'MB', { floor: 1000, of: '1 GB', limit: 1 });
   report('build that only hashes, worst', figures.unchanged, 'ms', { floor: 4000, of: '4 s', limit: 1 });
+  report('rebuild that copies a slot', figures.firstRebuild, 'ms', { floor: figures.first.ms, of: 'the first build' });
   report('one-line rebuild', figures.rebuild, 'ms', { floor: base.rebuild, of: 'base' });
   report('search', figures.search, 'ms', { floor: base.search, of: 'base' });
-  for (const [what, ms] of Object.entries(figures.flat)) {
-    report(what, ms, 'ms', { floor: base.flat[what], of: 'base', limit: LEEWAY });
-  }
+  const flat = (what, of) => report(what, of(figures), 'ms', { floor: of(base), of: 'base', limit: LEEWAY });
+  flat('diff', ({ diff }) => diff);
+  flat('rollback', ({ rollback }) => rollback);
+  flat('save to served', ({ saves }) => saves.median);
+  report('save to served, worst', figures.saves.worst, 'ms', {
+    floor: figures.saves.median,
+    of: 'its median',
+    limit: 10,
+  });
 }
