@@ -1,6 +1,6 @@
 // FTS5 keeps its index as segments on levels. It adds each new one to the lowest level, and merges a level that has
 // filled up all at once. So the few huge segments of a bulk load would be rewritten by about the sixteenth small edit.
-import type { DatabaseSync } from 'node:sqlite';
+import type { SlotDatabase } from './slot-database.ts';
 
 const FULL_TEXT_TABLES = ['terms', 'cell_terms'];
 /** FTS5 gathers this many bytes of postings in memory before it writes a segment. */
@@ -11,9 +11,9 @@ const LEVELS_FOR_EDITS = 8;
 /** The record that lists the levels: a cookie, a mark, three varints, then the levels from the lowest up. */
 const STRUCTURE = { id: 10, markAt: 4, mark: 0xff000001, countsAt: 8, counts: 3, bytesOfEmptyLevel: 2, mostLevels: 64 };
 
-function setHashBytes(database: DatabaseSync, bytes: number): void {
+function setHashBytes(slot: SlotDatabase, bytes: number): void {
   for (const table of FULL_TEXT_TABLES)
-    database.exec(`INSERT INTO ${table} (${table}, rank) VALUES ('hashsize', ${bytes})`);
+    slot.execute(`INSERT INTO ${table} (${table}, rank) VALUES ('hashsize', ${bytes})`);
 }
 
 /** The same record with empty levels below the others. One in a form that we do not know stays as it is. */
@@ -30,17 +30,15 @@ function withRoomForEdits(record: Buffer): Buffer {
   return lifted;
 }
 
-export const beginBulkLoad = (database: DatabaseSync): void => setHashBytes(database, HASH_BYTES.bulk);
+export const beginBulkLoad = (slot: SlotDatabase): void => setHashBytes(slot, HASH_BYTES.bulk);
 
 /** Lifts what was loaded out of the reach of edits. Call it after the commit, as the last use of the connection. */
-export function endBulkLoad(database: DatabaseSync): void {
-  setHashBytes(database, HASH_BYTES.usual);
-  database.enableDefensive(false);
+export function endBulkLoad(slot: SlotDatabase): void {
+  setHashBytes(slot, HASH_BYTES.usual);
+  slot.database.enableDefensive(false);
   for (const table of FULL_TEXT_TABLES) {
-    const { block } = database.prepare(`SELECT block FROM ${table}_data WHERE id = ?`).get(STRUCTURE.id) ?? {};
+    const { block } = slot.database.prepare(`SELECT block FROM ${table}_data WHERE id = ?`).get(STRUCTURE.id) ?? {};
     if (!(block instanceof Uint8Array)) continue;
-    database
-      .prepare(`UPDATE ${table}_data SET block = ? WHERE id = ?`)
-      .run(withRoomForEdits(Buffer.from(block)), STRUCTURE.id);
+    slot.execute(`UPDATE ${table}_data SET block = ? WHERE id = ?`, withRoomForEdits(Buffer.from(block)), STRUCTURE.id);
   }
 }

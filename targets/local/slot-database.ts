@@ -1,4 +1,4 @@
-import { DatabaseSync, type StatementSync } from 'node:sqlite';
+import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite';
 import { hasCode } from '../../objects/errors.ts';
 import type { RowWriter } from '../../runtime/projection/materialiser.ts';
 import { SlotMoved } from '../../runtime/projection/rows.ts';
@@ -70,25 +70,30 @@ export class SlotDatabase implements Sql, RowWriter {
     return statement;
   }
 
+  /** Not by `run`, which on Node 26 throws if the last row ID is past 2^53, as those of FTS5's own rows can be. */
+  execute(sql: string, ...params: SQLInputValue[]): void {
+    this.#prepared(sql).get(...params);
+  }
+
   async read(statements: Statement[]): Promise<SqlRow[][]> {
     if (!this.database.isOpen) throw new SlotMoved();
     const run = () => statements.map(({ sql, params = [] }) => this.#prepared(sql).all(...params));
     if (this.database.isTransaction) return run();
-    this.#prepared('BEGIN').run();
+    this.execute('BEGIN');
     try {
       return run();
     } finally {
-      if (this.database.isTransaction) this.#prepared('ROLLBACK').run();
+      if (this.database.isTransaction) this.execute('ROLLBACK');
     }
   }
 
   insert(table: ProjectionTable, row: SqlValue[]): void {
     this.#inserts[table] ??= this.database.prepare(insertInto(table));
-    this.#inserts[table].run(...row);
+    this.#inserts[table].get(...row);
   }
 
   remove(table: ProjectionTable, id: number): void {
-    this.#prepared(`DELETE FROM ${table} WHERE rowid = CAST(? AS INTEGER)`).run(id);
+    this.execute(`DELETE FROM ${table} WHERE rowid = CAST(? AS INTEGER)`, id);
   }
 
   changeCells(change: CellChange): void {
@@ -112,7 +117,7 @@ export class SlotDatabase implements Sql, RowWriter {
       values.push(start + added++);
       for (const cell of row) values.push(typeof cell === 'boolean' ? Number(cell) : cell);
       if (added <= batched && added % batch !== 0) continue;
-      (added <= batched ? insertBatch : insertOne).run(...values);
+      (added <= batched ? insertBatch : insertOne).get(...values);
       values.length = 0;
     }
   }
@@ -139,7 +144,7 @@ export class SlotDatabase implements Sql, RowWriter {
   }
 
   commit(build: string): void {
-    this.#prepared('INSERT OR REPLACE INTO state VALUES (1, ?, ?, ?)').run(SLOT_VERSION, build, crypto.randomUUID());
+    this.execute('INSERT OR REPLACE INTO state VALUES (1, ?, ?, ?)', SLOT_VERSION, build, crypto.randomUUID());
     this.database.exec('COMMIT');
   }
 

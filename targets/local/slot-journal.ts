@@ -10,13 +10,13 @@ const MOST_PATHS = 256;
 export const JOURNAL_SCHEMA = 'CREATE TABLE patches (id INTEGER PRIMARY KEY, stamp TEXT NOT NULL, paths TEXT NOT NULL)';
 
 /** Call it within the transaction of the patch, before the slot takes its new stamp. A new slot records nothing. */
-export function recordPatch({ database }: SlotDatabase, paths: string[]): void {
+export function recordPatch(slot: SlotDatabase, paths: string[]): void {
   if (paths.length > MOST_PATHS) {
-    database.exec('DELETE FROM patches');
+    slot.execute('DELETE FROM patches');
     return;
   }
-  database.prepare('INSERT INTO patches (stamp, paths) SELECT stamp, ? FROM state').run(JSON.stringify(paths));
-  database.exec(`DELETE FROM patches WHERE id <= (SELECT max(id) FROM patches) - ${PATCHES_KEPT}`);
+  slot.execute('INSERT INTO patches (stamp, paths) SELECT stamp, ? FROM state', JSON.stringify(paths));
+  slot.execute(`DELETE FROM patches WHERE id <= (SELECT max(id) FROM patches) - ${PATCHES_KEPT}`);
 }
 
 /** The latest of the `known` stamps that the slot once had, with the paths written since, if it recalls one. */

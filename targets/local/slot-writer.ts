@@ -48,7 +48,7 @@ export class SlotWriter {
     const writer = new SlotWriter(new SlotDatabase(folder.newDraftPath(), { create: true }), objects, folder);
     try {
       writer.slot.database.exec([DRAFT_PRAGMAS, ...schemaStatements(), JOURNAL_SCHEMA, 'BEGIN'].join(';'));
-      beginBulkLoad(writer.slot.database);
+      beginBulkLoad(writer.slot);
       return writer;
     } catch (error) {
       writer.abandon();
@@ -119,7 +119,7 @@ export class SlotWriter {
       changes.map(({ path }) => path),
     );
     this.slot.commit(build.id);
-    if (!base) endBulkLoad(this.slot.database);
+    if (!base) endBulkLoad(this.slot);
     if (this.#folder) this.#publish(this.#folder);
   }
 

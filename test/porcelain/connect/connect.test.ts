@@ -13,7 +13,6 @@ const launchFor = (project) => ({
 });
 const claudeServers = ({ home, root }) =>
   JSON.parse(fs.readFileSync(join(home, '.claude.json'), 'utf8')).projects[root].mcpServers;
-const _planOf = (workspace, ...args) => workspace.json('connect', ...args, '--dry-run').clients[0];
 const printing = (text) => `console.log(${JSON.stringify(text)})`;
 
 test('all connects each installed client to the project below, and disconnect gives back every byte', () => {

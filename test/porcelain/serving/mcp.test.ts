@@ -2,7 +2,6 @@ import { expect, test } from 'vitest';
 import { projectWith } from '../../support/cli.ts';
 import { stdioClient } from '../../support/servers.ts';
 
-const _BROKEN = { 'broken.docx': 'PK\u0003\u0004 cut short' };
 const read = ({ call }) => call('lore_read_source', { path: 'a.md' });
 
 test('with --ensure-current, clients of both protocols see each edit at their next call', async () => {

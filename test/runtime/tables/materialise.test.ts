@@ -54,9 +54,10 @@ test('over a transport that repeats each statement, one edited row writes few ro
   database.exec(schemaStatements('s_').join(';'));
   let written = 0;
   const twice = ({ sql, params = [] }) => {
-    const { changes } = database.prepare(sql).run(...params);
-    if (/^(INSERT|DELETE)/.test(sql)) written += changes;
-    database.prepare(sql).run(...params);
+    const run = () => database.prepare(sql, { readBigInts: true }).run(...params);
+    const { changes } = run();
+    if (/^(INSERT|DELETE)/.test(sql)) written += Number(changes);
+    run();
   };
   const writer = {
     insert: (table, params) =>
