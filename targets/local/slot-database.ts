@@ -8,7 +8,7 @@ import { type CellChange, cellStatement, cellTableName } from '../../runtime/tab
 import { openForReading } from './open-for-reading.ts';
 
 /** The analyser follows the engine's Unicode tables, and the file follows its SQLite. */
-export const SLOT_VERSION = `${PROJECTION_VERSION}, layout 2, unicode ${process.versions.unicode}, sqlite ${process.versions.sqlite}`;
+const SLOT_VERSION = `${PROJECTION_VERSION}, layout 2, unicode ${process.versions.unicode}, sqlite ${process.versions.sqlite}`;
 
 const SQLITE = {
   error: 1,
