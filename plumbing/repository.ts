@@ -20,6 +20,9 @@ export const STORE_FOLDER = '.lore';
 const isProjectRoot = (folder: string): boolean =>
   fs.existsSync(join(folder, 'lore.yaml')) || fs.existsSync(join(folder, STORE_FOLDER, 'objects'));
 
+export const noProject = (start: string, step = 'Run `lore init` to create one.'): LoreError =>
+  new LoreError('LORE_E_NO_PROJECT', `There is no Lorepack project at or above ${start}.`, step);
+
 /** The nearest folder at or above `start` that has a `lore.yaml` or a store. */
 export function findProjectRoot(start: string): string | undefined {
   if (isProjectRoot(start)) return start;
@@ -46,9 +49,8 @@ export class Repository {
 
   static find(start: string, env?: Environment): Repository {
     const root = findProjectRoot(start);
-    if (root !== undefined) return new Repository(root, env);
-    const message = `There is no Lorepack project at or above ${start}.`;
-    throw new LoreError('LORE_E_NO_PROJECT', message, 'Run `lore init` to create one.');
+    if (root === undefined) throw noProject(start);
+    return new Repository(root, env);
   }
 
   /** `lore.yaml` as it is now. */

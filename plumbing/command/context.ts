@@ -22,7 +22,9 @@ export interface Context extends Task {
   readonly note: (message: string) => void;
   /** A remark that only `--verbose` shows. */
   readonly detail: (message: string) => void;
-  /** The project at or above `cwd`. The shell closes it. */
+  /** The project at or above `cwd`, or else the one below on which `lore dev` was last started from there. */
+  projectRoot(): string | undefined;
+  /** That project. The shell closes it. */
   repository(): Repository;
   /** Writes to standard output, for a command that streams. Resolves when more may be written. */
   write(output: string | Uint8Array): Promise<void>;

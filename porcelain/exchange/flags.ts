@@ -6,7 +6,7 @@ import { type Input, invalidArgument } from '../../plumbing/command/input.ts';
 import { readPrivateKey, readPublicKey } from '../../plumbing/exchange/keys.ts';
 import type { SendOptions } from '../../plumbing/exchange/outgoing.ts';
 import type { ReceiveOptions } from '../../plumbing/exchange/receive.ts';
-import { findProjectRoot, Repository } from '../../plumbing/repository.ts';
+import { Repository } from '../../plumbing/repository.ts';
 
 /** For every command that sends builds. */
 export const SEND_FLAGS = {
@@ -44,9 +44,9 @@ export function activateOption(input: Input<'activate' | 'no-activate'>): boolea
   return yes || no ? yes : undefined;
 }
 
-/** Runs `use` on the project at or above the current folder, or else on that folder itself. */
+/** Runs `use` on the project, or else on the current folder. */
 export async function inProjectOrHere<T>(context: Context, use: (repository: Repository) => Promise<T>): Promise<T> {
-  const repository = new Repository(findProjectRoot(context.cwd) ?? context.cwd, context.env);
+  const repository = new Repository(context.projectRoot() ?? context.cwd, context.env);
   try {
     return await use(repository);
   } finally {

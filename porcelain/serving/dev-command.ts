@@ -50,7 +50,7 @@ async function announceSession(
   if (report.failure) context.note(describeFailedBuild(report));
   else for (const { message } of notices) context.note(message);
 
-  rememberDevStart(session.repository, context.cwd);
+  rememberDevStart(root, context.cwd);
   const lore = (...args: string[]) => commandLine({ command: 'lore', args });
   const elsewhere = findProjectRoot(context.cwd) === root ? [] : ['--cwd', root];
   await announce(context, { url, port, root, buildId: buildIdOf(link), sourceState, pinned, warnings }, [

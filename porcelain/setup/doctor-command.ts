@@ -1,7 +1,6 @@
 import manifest from '../../package.json' with { type: 'json' };
 import { defineCommand } from '../../plumbing/command/command.ts';
 import type { Style } from '../../plumbing/command/context.ts';
-import { findProjectRoot } from '../../plumbing/repository.ts';
 import { type CheckResult, runChecks } from './check.ts';
 import { CHECKS } from './checks.ts';
 
@@ -18,7 +17,7 @@ export default defineCommand({
   flags: { ci: { help: 'Check only what a build needs: no clients, ports or watcher' } },
   examples: ['lore doctor', 'lore doctor --ci --json'],
   async run(input, context) {
-    const repository = findProjectRoot(context.cwd) === undefined ? undefined : context.repository();
+    const repository = context.projectRoot() === undefined ? undefined : context.repository();
     const wanted = CHECKS.filter(({ workstation }) => !workstation || !input.has('ci'));
     const results = await runChecks(wanted, { repository, env: context.env, signal: context.signal });
     const exitCode = results.find(({ status }) => status === 'fail')?.exitCode ?? 0;

@@ -1,13 +1,15 @@
 // `lore dev ./folder` leaves people standing above their project.
 import fs from 'node:fs';
-import { join, relative } from 'node:path';
-import { LoreError } from '../../objects/errors.ts';
+import { join, relative, sep } from 'node:path';
+import type { LoreError } from '../../objects/errors.ts';
+import { CacheFiles } from '../../objects/store/cache-files.ts';
+import { sha256 } from '../../objects/store/hash.ts';
 import { isToolFolder } from '../../plumbing/compiler/discovery/exclusions.ts';
-import { findProjectRoot, Repository } from '../../plumbing/repository.ts';
+import { findProjectRoot, noProject } from '../../plumbing/repository.ts';
+import { userCacheFolder } from '../../targets/local/slot-folder.ts';
 
 const SEARCH_DEPTH = 3;
 const MOST_FOLDERS_SEARCHED = 2000;
-const DEV_STARTED_IN = 'dev-started-in';
 
 export const isProject = (folder: string): boolean => findProjectRoot(folder) === folder;
 
@@ -32,17 +34,29 @@ export function nearestProjectsBelow(folder: string): string[] {
   return [];
 }
 
-export const rememberDevStart = ({ store }: Repository, cwd: string): void => store.cache.write(DEV_STARTED_IN, cwd);
+/** By the hash of a folder: the project below it on which `lore dev` was last started from there. */
+const devStarts = () => new CacheFiles(join(userCacheFolder(), 'lorepack', 'dev-starts'));
+const keyOf = (cwd: string): string => sha256(Buffer.from(cwd));
 
-/**
- * For a folder that is in no project: the one below it on which `lore dev` was started from there. Any other is only
- * named in a refusal, since a command must not change a project that nobody chose.
- */
+export function rememberDevStart(root: string, cwd: string): void {
+  if (findProjectRoot(cwd) !== undefined || !root.startsWith(join(cwd, sep))) return;
+  const starts = devStarts();
+  try {
+    fs.mkdirSync(starts.folder, { recursive: true });
+  } catch {
+    // Without a cache, commands ask for --cwd.
+  }
+  starts.write(keyOf(cwd), root);
+}
+
+/** No other project below will do, since a command must not change one that nobody chose. */
 export function chosenProjectBelow(cwd: string): string | undefined {
-  const below = nearestProjectsBelow(cwd);
-  if (below.length === 0) return undefined;
-  const chosen = below.filter((root) => new Repository(root).store.cache.read(DEV_STARTED_IN) === cwd);
-  if (chosen.length === 1) return chosen[0];
-  const step = `Go to one below it, or name it with --cwd: ${below.map((root) => relative(cwd, root)).join(', ')}.`;
-  throw new LoreError('LORE_E_NO_PROJECT', `There is no Lorepack project at or above ${cwd}.`, step);
+  const root = devStarts().read(keyOf(cwd));
+  return typeof root === 'string' && isProject(root) ? root : undefined;
+}
+
+export function noProjectAt(cwd: string): LoreError {
+  const below = nearestProjectsBelow(cwd).map((root) => relative(cwd, root));
+  const step = below.length > 0 ? `Go to one below it, or name it with --cwd: ${below.join(', ')}.` : undefined;
+  return noProject(cwd, step);
 }

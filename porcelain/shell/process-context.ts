@@ -4,7 +4,7 @@ import { LoreError } from '../../objects/errors.ts';
 import type { Context, Style } from '../../plumbing/command/context.ts';
 import { type Input, invalidArgument } from '../../plumbing/command/input.ts';
 import { findProjectRoot, Repository } from '../../plumbing/repository.ts';
-import { chosenProjectBelow } from './nearby-projects.ts';
+import { chosenProjectBelow, noProjectAt } from './nearby-projects.ts';
 import { stderr, stdout } from './output.ts';
 import { Progress } from './progress.ts';
 import { safeFor, styleFor } from './terminal.ts';
@@ -18,6 +18,7 @@ export class ProcessContext implements Context {
   readonly signal: AbortSignal;
   readonly #isVerbose: boolean;
   readonly #progress = new Progress(stderr);
+  #root: string | undefined;
   #repository: Repository | undefined;
 
   constructor(input: Input, signal: AbortSignal) {
@@ -44,15 +45,22 @@ export class ProcessContext implements Context {
     if (this.#isVerbose) this.note(message);
   };
 
-  repository(): Repository {
-    this.#repository ??= Repository.find(findProjectRoot(this.cwd) ?? this.#projectBelow() ?? this.cwd, this.env);
-    return this.#repository;
+  projectRoot(): string | undefined {
+    this.#root ??= findProjectRoot(this.cwd) ?? this.#projectBelow();
+    return this.#root;
   }
 
   #projectBelow(): string | undefined {
     const root = chosenProjectBelow(this.cwd);
     if (root !== undefined) this.note(`Using the project in ${root}.`);
     return root;
+  }
+
+  repository(): Repository {
+    const root = this.projectRoot();
+    if (root === undefined) throw noProjectAt(this.cwd);
+    this.#repository ??= new Repository(root, this.env);
+    return this.#repository;
   }
 
   async write(output: string | Uint8Array): Promise<void> {

@@ -54,4 +54,10 @@ test('commands typed where it was started find its project below, and no other',
   });
   const { api } = await startServer(folder, ['dev', './context']);
   expect(folder.json('status').buildId).toBe((await api.describeBuild()).buildId);
+
+  folder.write({ 'deep/er/b.md': '# Bravo\n' });
+  const later = await startServer(folder, ['dev', './deep/er']);
+  expect(folder.json('status').buildId).toBe((await later.api.describeBuild()).buildId);
+  folder.lore('remote', 'add', 'origin', folder.home);
+  expect(fs.existsSync(folder.path('.lore'))).toBe(false);
 });
