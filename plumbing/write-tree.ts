@@ -39,8 +39,8 @@ export interface WrittenTree extends Omit<Compilation, 'files'> {
   inventory: Inventory;
   /** Paths left out because their names look like credentials. */
   secrets: string[];
-  /** A sentence for each setting that had no effect. */
-  idleSettings: string[];
+  /** A sentence for each setting that may not do what was meant. */
+  settingWarnings: string[];
 }
 
 function entryOf(path: string, { key, outcome }: Compiled, standing: Standing | undefined): FileEntry {
@@ -61,7 +61,7 @@ async function sparesOf(objects: Objects, { base, spare }: WriteTreeOptions): Pr
   return spares;
 }
 
-function* artifactsAmong(files: Map<string, Compiled>): Iterable<[string, Link<'artifact'>]> {
+function* artifactsAmong(files: Inventory): Iterable<[string, Link<'artifact'>]> {
   for (const [path, { outcome }] of files) if (isArtifactId(outcome)) yield [path, new Link('artifact', outcome)];
 }
 
@@ -121,7 +121,7 @@ export async function writeTree(
   const tree = await editTree(objects, draft.writer, base?.tree, edits);
   const inventory = stock.with(restocked);
   learnt.set(inventory, { header: project, bearings });
-  const clashes = await tableNameClashes(objects, project.settings, artifactsAmong(files));
-  const idleSettings = [...surveyed.idleExclusions, ...bearings.unmatched, ...clashes];
-  return { ...counts, tree, inventory, secrets: surveyed.secrets, idleSettings };
+  const clashes = await tableNameClashes(objects, project.settings, artifactsAmong(inventory));
+  const settingWarnings = [...surveyed.warnings, ...bearings.unmatched, ...clashes];
+  return { ...counts, tree, inventory, secrets: surveyed.secrets, settingWarnings };
 }

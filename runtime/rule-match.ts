@@ -5,25 +5,30 @@ import { keepingParentheses } from './glob.ts';
 
 type Matcher = (path: string) => boolean;
 
-/** `!(a)` is a glob of its own. */
-export const withoutBar = (pattern: string): string => pattern.replace(/^!(?=[^(])/, '');
-
-function anyOf(patterns: string[]): Matcher {
+/** A pattern matches the path that it spells, brackets and all, and everything under a folder of that path. */
+export function patternMatcher(patterns: string[]): Matcher {
   if (patterns.length === 0) return () => false;
   const matchesGlob = picomatch(patterns.map(keepingParentheses), { dot: true, nonegate: true });
   return (path) => matchesGlob(path) || patterns.some((pattern) => isWithin(path, pattern));
 }
 
+/** Names may begin with `!`, so `!old` is no exception where it stands alone or beside `old`. `!(a)` is a glob. */
+export function exceptionsAmong(patterns: string[]): string[] {
+  const marked = patterns.filter((pattern) => /^![^(]/.test(pattern));
+  return marked.length === patterns.length ? [] : marked.filter((pattern) => !patterns.includes(pattern.slice(1)));
+}
+
 /**
- * A pattern matches the path that it spells, brackets and all, and everything under a folder of that path. One that
- * begins with `!` takes back what the others match. `spellingsOf` gives the ways in which a path may be written.
+ * Like `patternMatcher`, but `!pattern` takes back what the others match, unless the path itself is so named.
+ * `spellingsOf` gives the ways in which a path may be written.
  */
-export function patternMatcher(patterns: string[], spellingsOf = (path: string) => [path]): Matcher {
-  const isWanted = anyOf(patterns);
-  const isBarred = anyOf(patterns.filter((pattern) => withoutBar(pattern) !== pattern).map(withoutBar));
+export function selectionMatcher(patterns: string[], spellingsOf = (path: string) => [path]): Matcher {
+  const exceptions = exceptionsAmong(patterns);
+  const [isWanted, isSoNamed] = [patternMatcher(patterns), patternMatcher(exceptions)];
+  const isExcepted = patternMatcher(exceptions.map((pattern) => pattern.slice(1)));
   return (path) => {
     const spellings = spellingsOf(path);
-    return spellings.some(isWanted) && !spellings.some(isBarred);
+    return spellings.some(isWanted) && (!spellings.some(isExcepted) || spellings.some(isSoNamed));
   };
 }
 
@@ -37,7 +42,7 @@ export function ruleMatchers(settings: Settings): Matcher[] {
     path,
     ...mountsOf(settings, path).map((mount) => path.slice(mount.length + 1)),
   ];
-  return (settings.rules ?? []).map((rule) => patternMatcher(rule.match, spellingsOf));
+  return (settings.rules ?? []).map((rule) => selectionMatcher(rule.match, spellingsOf));
 }
 
 /** A sentence for each rule that matches none of `paths`. */

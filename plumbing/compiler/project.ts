@@ -34,7 +34,9 @@ const listOf = (value: string | string[] | undefined): string[] => [value ?? []]
 /** People on Windows write `docs\old`. It means the same on every system. */
 const withSlashes = (path: string): string => path.replaceAll('\\', '/');
 const patternsOf = (value: string | string[] | undefined): string[] =>
-  listOf(value).map((pattern) => normalisePath(pattern.replace(/\\(?![[\](){}!])/g, '/')) || '**');
+  listOf(value).map(
+    (pattern) => normalisePath(pattern.replace(/\\(?![[\](){}!])/g, '/').replace(/^!\.\//, '!')) || '**',
+  );
 
 export function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path);

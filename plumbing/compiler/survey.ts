@@ -39,7 +39,7 @@ interface SkippedFile {
 
 export type SurveyedFile = ReadableFile | SkippedFile;
 
-export interface Survey extends Pick<Discovery, 'secrets' | 'idleExclusions'> {
+export interface Survey extends Pick<Discovery, 'secrets' | 'warnings'> {
   files: SurveyedFile[];
 }
 
@@ -149,5 +149,5 @@ export async function survey(project: Project, cache: CacheFiles, options: Surve
     hasher.stop();
   }
   statCache?.save();
-  return { files, secrets: found.secrets, idleExclusions: found.idleExclusions };
+  return { files, secrets: found.secrets, warnings: found.warnings };
 }

@@ -1,6 +1,6 @@
 import { normalisePath } from '../../objects/names.ts';
 import { estimateTokens } from '../../runtime/context/tokens.ts';
-import { patternMatcher } from '../../runtime/rule-match.ts';
+import { selectionMatcher } from '../../runtime/rule-match.ts';
 import { pathMatcher } from '../../runtime/search/filters.ts';
 import type { Config } from '../compiler/config.ts';
 import { CONCEPT_INSTRUCTIONS, OPERATION_INSTRUCTIONS, passageText } from './model/prompts.ts';
@@ -56,7 +56,9 @@ function inBatches(passages: Passage[], config: WikiConfig): Passage[][] {
 
 /** Archived and superseded files are left out, since an article would give their claims a fresh standing. */
 async function eligibility({ entries }: Sources, { include = '**', exclude = [] }: WikiConfig) {
-  const isIncluded = patternMatcher([include].flat().map((each) => normalisePath(each.replaceAll('\\', '/')) || '**'));
+  const isIncluded = selectionMatcher(
+    [include].flat().map((each) => normalisePath(each.replaceAll('\\', '/')) || '**'),
+  );
   // What is sent cannot be called back, so an exclusion takes its widest reading: names in any folder, in any case.
   const bars = await Promise.all(
     [exclude].flat().map(async (pattern) => {

@@ -3,7 +3,7 @@ import { counted, someOf } from '../../plumbing/command/wording.ts';
 import { envelopeWarning } from '../../plumbing/seal-tree.ts';
 import type { WrittenTree } from '../../plumbing/write-tree.ts';
 
-type Findings = Pick<WrittenTree, 'broken' | 'secrets' | 'idleSettings'> & { build: Build };
+type Findings = Pick<WrittenTree, 'broken' | 'secrets' | 'settingWarnings'> & { build: Build };
 
 export function describeCounts({ artifacts, chunks, tables, tableRows }: Counts): string {
   const prose = `${counted(artifacts, 'file')}, ${counted(chunks, 'chunk')}`;
@@ -22,12 +22,12 @@ export const secretsWarning = (secrets: string[]): string[] =>
   secrets.length > 0 ? [`Left out because the name looks like a credential: ${someOf(secrets)}.`] : [];
 
 /** What a person should know about a build or a plan, a sentence each. */
-export function buildWarnings({ build, broken, secrets, idleSettings }: Findings, allowLarge = false): string[] {
+export function buildWarnings({ build, broken, secrets, settingWarnings }: Findings, allowLarge = false): string[] {
   return [
     ...(build.counts.artifacts === 0 ? ['The build is empty: no readable file was found under `sources`.'] : []),
     ...broken.map(({ path, reason }) => `Skipped ${path}: ${reason}`),
     ...secretsWarning(secrets),
-    ...idleSettings,
+    ...settingWarnings,
     allowLarge ? undefined : envelopeWarning(build),
     describeLosses(build.counts),
   ].filter((warning) => warning !== undefined);

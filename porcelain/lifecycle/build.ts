@@ -42,7 +42,7 @@ export interface BuildResult extends Sealed, Omit<WrittenTree, 'tree' | 'invento
   durationMs: number;
 }
 
-const NO_WORK = { parsed: 0, reused: 0, broken: [], secrets: [], idleSettings: [] };
+const NO_WORK = { parsed: 0, reused: 0, broken: [], secrets: [], settingWarnings: [] };
 
 function receiptOf(started: Date, { parsed, reused }: WrittenTree): Receipt {
   const completed = new Date();

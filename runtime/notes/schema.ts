@@ -62,7 +62,7 @@ export class NoteSchema {
 
   constructor({ folder = 'docs', exclude = [], types = {} }: NoteSettings = {}) {
     this.folder = folder;
-    this.excludes = exclude.length > 0 ? patternMatcher(exclude) : () => false;
+    this.excludes = patternMatcher(exclude);
     const declared = new Map(Object.entries(types).map(([name, type]) => [fold(name), type]));
     const names = new Map([...Object.keys(types), ...Object.keys(DEFAULT_TYPES)].map((name) => [fold(name), name]));
     this.types = [...names].flatMap(([folded, name]) => {

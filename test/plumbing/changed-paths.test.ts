@@ -48,7 +48,7 @@ async function cold(project) {
 
 const outcomeOf = (build) =>
   build.then(
-    ({ link, unmatchedRules }) => ({ id: link.id, unmatchedRules }),
+    ({ link, settingWarnings }) => ({ id: link.id, warnings: [...settingWarnings] }),
     ({ code, message }) => ({ code: code ?? message }),
   );
 

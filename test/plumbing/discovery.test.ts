@@ -38,20 +38,36 @@ test('a source outside the project is mounted under its id', async () => {
 test.each([
   ['exclude: private', ['docs/a.md', 'docs/b.txt']],
   ['exclude: docs/private', ['docs/a.md', 'docs/b.txt']],
-  ['exclude: ["**/*.md", "!docs/a.md"]', ['docs/a.md', 'docs/b.txt']],
+  ['include: [docs, "!./private"]', ['docs/a.md', 'docs/b.txt']],
   ['include: "docs/**/*.md"', ['docs/a.md', 'docs/private/pay.md']],
   ['include: ["**", "!private/**"]', ['docs/a.md', 'docs/b.txt']],
 ])('a source with %s', async (patterns, expected) => {
   const files = empty('docs/a.md', 'docs/b.txt', 'docs/private/pay.md');
   const project = projectWith({ ...files, ...sourcesAre(`[{ root: docs, ${patterns} }]`) });
   expect((await found(project)).paths).toEqual(expected);
-  expect((await discover(await loadProject(project.root))).idleExclusions).toEqual([]);
+  expect((await discover(await loadProject(project.root))).warnings).toEqual([]);
+});
+
+test.each([
+  ['exclude: "!*"', ['a.md', 'docs/b.md', 'old/c.md']],
+  ['exclude: ["!old", old]', ['a.md', 'docs/b.md']],
+  ['include: ["!old", old]', ['!old/d.md', 'old/c.md']],
+  ['include: "!*/**"', ['!old/d.md']],
+  ['exclude: "docs/**"', ['!old/d.md', 'a.md', 'old/c.md']],
+  ['include: "docs/**"', ['docs/b.md']],
+])('a name that begins with ! or repeats the source is taken as written in %s', async (patterns, expected) => {
+  const files = empty('docs/a.md', 'docs/docs/b.md', 'docs/old/c.md', 'docs/!old/d.md');
+  const project = projectWith({ ...files, ...sourcesAre(`[{ root: docs, ${patterns} }]`) });
+  expect((await found(project)).paths).toEqual(expected.map((path) => `docs/${path}`));
 });
 
 test('an exclusion that matches nothing is named', () => {
-  const sources = sourcesAre('[{ root: docs, exclude: [old, "*.txt"] }]');
+  const sources = sourcesAre('[{ root: docs, exclude: [old, "*.txt"], include: ["**", "!drafs"] }]');
   const project = projectWith({ ...empty('docs/a.md', 'docs/old/b.md', 'docs/new/c.txt'), ...sources });
-  expect(project.json('plan').warnings).toEqual(['The exclusion *.txt of the source docs matches nothing.']);
+  expect(project.json('plan').warnings).toEqual([
+    'The pattern *.txt of the source docs leaves nothing out.',
+    'The pattern !drafs of the source docs leaves nothing out.',
+  ]);
 });
 
 test('an exception in a rule holds however the path is written', () => {
@@ -65,22 +81,26 @@ test('an exception in a rule holds however the path is written', () => {
   expect(found).toEqual(['docs/new/c.md', 'docs/!b.md']);
 });
 
-test.runIf(process.platform === 'linux').each([
-  ['docs', '../home', 'docs', /leads out of the project/],
-  ['docs', '../home', 'docs/a.md', /leads out of the project/],
-  ['notes.txt', '.env', 'notes.txt', /looks like a credential/],
-])('with %s a link to %s, the source %s is refused', async (link, target, source, message) => {
-  const project = projectWith({ ...sourcesAre(`[${source}]`), ...empty('.env', 'kept/b.md') });
-  writeFiles(project.home, empty('a.md'));
-  fs.symlinkSync(target, project.path(link));
-  await expect(found(project)).rejects.toMatchObject({
-    code: 'LORE_E_PATH_ESCAPE',
-    message: expect.stringMatching(message),
-  });
-  fs.symlinkSync('kept', project.path('alias'));
-  project.write(sourcesAre('[alias]'));
-  expect((await found(project)).paths).toEqual(['alias/b.md']);
-});
+test.runIf(process.platform === 'linux')(
+  'a source that links out is named, and one to a credential refused',
+  async () => {
+    const project = projectWith(empty('.env', 'kept/b.md'));
+    writeFiles(project.home, empty('a.md'));
+    for (const [link, target] of Object.entries({ docs: '../home', 'notes.txt': '.env', alias: 'kept' })) {
+      fs.symlinkSync(target, project.path(link));
+    }
+    async function warningsWith(sources) {
+      project.write(sourcesAre(sources));
+      return (await discover(await loadProject(project.root))).warnings;
+    }
+    const outside = expect.stringMatching(/is a link to .*home.*, outside the project/);
+    expect(await warningsWith('[docs]')).toEqual([outside]);
+    expect(await warningsWith('[docs/a.md]')).toEqual([outside]);
+    expect(await warningsWith('[alias, { root: docs, followSymlinks: true }]')).toEqual([]);
+    expect((await found(project)).paths).toEqual(['alias/b.md', 'docs/a.md']);
+    await expect(warningsWith('[notes.txt]')).rejects.toMatchObject({ code: 'LORE_E_PATH_ESCAPE' });
+  },
+);
 
 test('a source may be written from the home folder', () => {
   const project = projectWith(sourcesAre('[{ id: mine, root: ~/research }]'));

@@ -12,7 +12,7 @@ import type { Sightings } from '../sightings.ts';
 import { isAgentsOwn, isTranscriptName, nameInBuild, type TranscriptOptions } from '../transcripts/format.ts';
 import { refuseCollisions } from './collisions.ts';
 import { IGNORE_FILES, IgnoreScope } from './ignore-scope.ts';
-import { followsLink, isLinkedSource, statThroughLink } from './links.ts';
+import { followsLink, statThroughLink, targetOfSource, warningsOfLinkedSource } from './links.ts';
 import { SourcePatterns } from './source-patterns.ts';
 
 export interface FoundFile {
@@ -30,8 +30,8 @@ export interface Discovery {
   secrets: string[];
   /** The files and folders that were met and left out. Nothing under such a folder is listed. */
   ignored: string[];
-  /** A sentence for each `exclude` that matches nothing. Only a look at all the sources can tell. */
-  idleExclusions: string[];
+  /** A sentence for each source that may hold more than was meant. A look at only some paths gives none. */
+  warnings: string[];
 }
 
 export interface DiscoveryOptions extends Task {
@@ -85,12 +85,20 @@ async function scopeAbove(
   return isFolder ? scope.admit(source.mount) : scope;
 }
 
+function statSource({ root }: Project, { absolute, kind }: Source): fs.Stats {
+  const stats = ifPresent(() => fs.statSync(absolute));
+  if (stats && (kind === undefined || (kind === 'directory') === stats.isDirectory())) return stats;
+  const message = `The source ${relative(root, absolute) || '.'} ${stats ? `is not a ${kind}` : 'does not exist'}.`;
+  throw new LoreError('LORE_E_SOURCE_MISSING', message, 'Correct `sources` in lore.yaml.');
+}
+
 class SourceWalk {
   readonly #project: Project;
   readonly #source: Source;
   readonly #found: Discovery;
   readonly #options: DiscoveryOptions;
   readonly #concerns: (path: string) => boolean;
+  readonly #stats: fs.Stats;
   readonly #patterns: SourcePatterns;
 
   constructor(project: Project, source: Source, found: Discovery, options: DiscoveryOptions) {
@@ -99,23 +107,22 @@ class SourceWalk {
     this.#found = found;
     this.#options = options;
     this.#concerns = options.only ? concernedBy(options.only.paths) : () => true;
+    this.#stats = statSource(project, source);
     this.#patterns = new SourcePatterns(source);
   }
 
   async run(): Promise<void> {
+    const target = targetOfSource(this.#project, this.#source);
+    if (target) this.#options.sightings?.spoil();
+    const ofLink = target ? warningsOfLinkedSource(this.#project, this.#source, target) : [];
     await this.#enter();
-    if (!this.#options.only) this.#found.idleExclusions.push(...this.#patterns.idleExclusions());
+    if (!this.#options.only) this.#found.warnings.push(...ofLink, ...this.#patterns.warnings());
   }
 
   async #enter(): Promise<void> {
-    const { absolute, mount, kind, outside } = this.#source;
+    const { absolute, mount, outside } = this.#source;
     const { sightings } = this.#options;
-    const stats = ifPresent(() => fs.statSync(absolute));
-    if (!stats || (kind === 'directory' && !stats.isDirectory()) || (kind === 'file' && stats.isDirectory())) {
-      const message = `The source ${relative(this.#project.root, absolute) || '.'} ${stats ? `is not a ${kind}` : 'does not exist'}.`;
-      throw new LoreError('LORE_E_SOURCE_MISSING', message, 'Correct `sources` in lore.yaml.');
-    }
-    if (isLinkedSource(this.#project, this.#source)) sightings?.spoil();
+    const stats = this.#stats;
     const scope = await scopeAbove(this.#project.root, this.#source, stats.isDirectory(), sightings);
     if (stats.isDirectory()) return this.#walk({ absolute, path: mount, within: '', scope, linkedFrom: [] });
     sightings?.file(absolute, stats);
@@ -211,7 +218,7 @@ class SourceWalk {
 
 /** The files that a build would hold, each once. */
 export async function discover(project: Project, options: DiscoveryOptions = {}): Promise<Discovery> {
-  const found: Discovery = { files: [], secrets: [], ignored: [], idleExclusions: [] };
+  const found: Discovery = { files: [], secrets: [], ignored: [], warnings: [] };
   for (const source of project.sources) {
     try {
       await new SourceWalk(project, source, found, options).run();

@@ -1,6 +1,6 @@
 // Which symbolic links may be followed.
 import fs from 'node:fs';
-import { relative, sep } from 'node:path';
+import { basename, relative, sep } from 'node:path';
 import { LoreError } from '../../../objects/errors.ts';
 import { isInside, type Project, type Source } from '../project.ts';
 import { IgnoreScope } from './ignore-scope.ts';
@@ -20,11 +20,6 @@ export function statThroughLink(absolute: string): fs.Stats | undefined {
   }
 }
 
-const verdictsOn = (root: string, real: string) =>
-  relative(root, real)
-    .split(sep)
-    .map((name) => IgnoreScope.empty.judge(name, name, false));
-
 /** Refuses a link that leads out of the project and its source. */
 export function followsLink(project: Project, source: Source, { path, absolute, linkedFrom }: FoundLink): boolean {
   if (!source.followSymlinks) return false;
@@ -35,24 +30,25 @@ export function followsLink(project: Project, source: Source, { path, absolute, 
     const step = 'Remove the link, or add its target to `sources` with an id.';
     throw new LoreError('LORE_E_PATH_ESCAPE', `The link ${path} leads out of the project and its source.`, step);
   }
-  return (
-    verdictsOn(root, real).every((verdict) => verdict === 'keep') && !linkedFrom.some((above) => isInside(real, above))
-  );
+  const isHidden = (name: string) => IgnoreScope.empty.judge(name, name, false) !== 'keep';
+  return !relative(root, real).split(sep).some(isHidden) && !linkedFrom.some((above) => isInside(real, above));
 }
 
-/**
- * Whether a source within the project is reached through a link. It refuses one that leads out, or to a credential,
- * since a reader of `lore.yaml` could not tell.
- */
-export function isLinkedSource(project: Project, { absolute, mount, outside }: Source): boolean {
-  if (outside || mount === '') return false;
-  const [root, real] = [fs.realpathSync(project.root), fs.realpathSync(absolute)];
-  if (relative(root, real) === relative(project.root, absolute)) return false;
-  if (!isInside(root, real)) {
-    const step = `If that is meant, name its target: { id: ${JSON.stringify(mount.split('/').at(-1))}, root: ${JSON.stringify(relative(root, real))} }.`;
-    throw new LoreError('LORE_E_PATH_ESCAPE', `The source ${mount} is a link that leads out of the project.`, step);
+/** Where a source within the project really lies, if it is reached through a link. */
+export function targetOfSource(project: Project, { absolute, mount, outside }: Source): string | undefined {
+  if (outside || mount === '') return undefined;
+  const real = fs.realpathSync(absolute);
+  return relative(fs.realpathSync(project.root), real) === relative(project.root, absolute) ? undefined : real;
+}
+
+/** A reader of `lore.yaml` cannot see where a source leads. So it is said if that is outside, and a credential is refused. */
+export function warningsOfLinkedSource(project: Project, { mount, followSymlinks }: Source, target: string): string[] {
+  if (followSymlinks) return [];
+  const [link, name] = [`The source ${mount} is a link to ${target}`, basename(target)];
+  if (IgnoreScope.empty.judge(name, name, false) === 'secret') {
+    const step = 'Remove it from `sources` in lore.yaml, or give it `followSymlinks: true`.';
+    throw new LoreError('LORE_E_PATH_ESCAPE', `${link}, whose name looks like a credential.`, step);
   }
-  if (!verdictsOn(root, real).includes('secret')) return true;
-  const message = `The source ${mount} is a link to ${relative(root, real)}, whose name looks like a credential.`;
-  throw new LoreError('LORE_E_PATH_ESCAPE', message, 'Remove it from `sources` in lore.yaml.');
+  const isWithinProject = isInside(fs.realpathSync(project.root), target);
+  return isWithinProject ? [] : [`${link}, outside the project. \`followSymlinks: true\` says that this is meant.`];
 }
