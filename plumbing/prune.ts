@@ -4,6 +4,7 @@ import type { Entry } from '../objects/kinds/tree.ts';
 import { Link, shortBuildId } from '../objects/link.ts';
 import { joinPath } from '../objects/names.ts';
 import type { Objects } from '../objects/reader.ts';
+import type { Refs } from '../objects/store/refs.ts';
 import type { Store } from '../objects/store/store.ts';
 import { findEntry, listFolder } from '../objects/tree-walk.ts';
 import { invalidArgument } from './command/input.ts';
@@ -88,8 +89,12 @@ export async function buildsToPurge(store: Store, path: string): Promise<Link<'b
   throw new LoreError('LORE_E_NOT_FOUND', `No build holds ${path}.`, step);
 }
 
-export function refuseActive(store: Store, builds: Link<'build'>[]): void {
-  const active = builds.find(({ id }) => id === store.refs().active);
+/** Refuses a plan that was made at an earlier `generation` of the refs, or that drops the active build. */
+export function checkPlan(refs: Refs, generation: number, builds: Link<'build'>[]): void {
+  if (refs.generation !== generation) {
+    throw new LoreError('LORE_E_REF_CONFLICT', 'History changed after the plan was made.', 'Run `lore prune` again.');
+  }
+  const active = builds.find(({ id }) => id === refs.active);
   if (active) throw invalidArgument(`${shortBuildId(active)} is the active build.`, 'Activate another one first.');
 }
 
@@ -109,10 +114,7 @@ export function pruneBuilds(
   const { store } = repository;
   return repository.exclusive(options, async (transaction) => {
     const refs = store.refs();
-    if (refs.generation !== options.generation) {
-      throw new LoreError('LORE_E_REF_CONFLICT', 'History changed after the plan was made.', 'Run `lore prune` again.');
-    }
-    refuseActive(store, builds);
+    checkPlan(refs, options.generation, builds);
     const ids = builds.map(({ id }) => id);
     // These go before the builds do, so that after a crash a plain `gc` finishes the job.
     transaction.writeRefs({ ...refs, recent: options.purge ? [] : refs.recent.filter(({ id }) => !ids.includes(id)) });

@@ -4,7 +4,7 @@ import type { Store } from '../../objects/store/store.ts';
 import { defineCommand, TARGET_FLAG, YES_FLAG } from '../../plumbing/command/command.ts';
 import { type Input, invalidArgument } from '../../plumbing/command/input.ts';
 import { counted, formatBytes } from '../../plumbing/command/wording.ts';
-import { buildsPastRetention, buildsToPurge, pruneBuilds, refuseActive } from '../../plumbing/prune.ts';
+import { buildsPastRetention, buildsToPurge, checkPlan, pruneBuilds } from '../../plumbing/prune.ts';
 import { resolveBuild } from '../../plumbing/revisions.ts';
 import { buildLine, listBuilds } from './build-list.ts';
 
@@ -39,7 +39,7 @@ export default defineCommand({
     const repository = context.repository();
     const { generation } = repository.store.refs();
     const builds = await chooseBuilds(repository.store, input);
-    refuseActive(repository.store, builds);
+    checkPlan(repository.store.refs(), generation, builds);
     const ids = new Set(builds.map(buildIdOf));
     const listed = listBuilds(repository.store).builds.filter(({ buildId }) => ids.has(buildId));
     const json = { builds: [...ids], tags: listed.flatMap(({ tags }) => tags), applied: false };
