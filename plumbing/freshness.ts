@@ -12,15 +12,14 @@ import type { Repository } from './repository.ts';
 import type { Task } from './task.ts';
 
 const paths = z.array(z.string());
-const differenceSchema = z.object({ added: paths, changed: paths, removed: paths, settingsChanged: z.boolean() });
-
-export interface Difference {
-  added: string[];
-  changed: string[];
-  removed: string[];
+const differenceSchema = z.object({
+  added: paths,
+  changed: paths,
+  removed: paths,
   /** The name, sources or rules in `lore.yaml` are not those of the build. */
-  settingsChanged: boolean;
-}
+  settingsChanged: z.boolean(),
+});
+export type Difference = z.infer<typeof differenceSchema>;
 
 export interface Freshness extends Difference {
   sourceState: SourceState;

@@ -80,6 +80,7 @@ interface Candidate extends FileToHash {
   transcript: FoundFile['transcript'];
   format: Format;
   stats: fs.Stats;
+  trustedHash?: string | undefined;
 }
 
 /** Gives nothing for a file that has gone since it was found. */
@@ -125,12 +126,13 @@ export async function survey(project: Project, cache: CacheFiles, options: Surve
   const found = await discover(project, options);
   const weighed = await weigh(found.files, project.config.limits, options);
   const readingFor = readingsOf(project);
-  const trustedHash = ({ path, stats }: Candidate) => (options.trustStats ? statCache?.hashOf(path, stats) : undefined);
-  const hasher = await FileHasher.start(weighed.filter((file) => 'stats' in file).filter((file) => !trustedHash(file)));
+  const candidates = weighed.filter((file) => 'stats' in file);
+  if (options.trustStats) for (const file of candidates) file.trustedHash = statCache?.hashOf(file.path, file.stats);
+  const hasher = await FileHasher.start(candidates.filter(({ trustedHash }) => !trustedHash));
 
   function examine(file: Candidate): ReadableFile | undefined {
     const { path, absolute, size, stats, format, transcript } = file;
-    const hash = trustedHash(file) ?? hasher.hashOf(file);
+    const hash = file.trustedHash ?? hasher.hashOf(file);
     statCache?.record(path, stats, hash);
     options.sightings?.file(absolute, stats, hash);
     if (hash === OWN_OUTPUT) return undefined;

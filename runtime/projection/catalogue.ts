@@ -20,8 +20,6 @@ export interface CataloguedDocument {
   /** Its passages are those from `first` up to `end`. */
   first: number;
   end: number;
-  /** In words. */
-  length: number;
 }
 
 type Facts = [
@@ -123,7 +121,7 @@ export class Catalogue {
 
   #describe(index: number): CataloguedDocument {
     const [path, title, mediaType, format, verbatim, status, authority, , origin] = this.#facts(index);
-    const { documentIds, firsts, documentLengths } = this.columns;
+    const { documentIds, firsts } = this.columns;
     return {
       index,
       id: documentIds[index] ?? 0,
@@ -138,7 +136,6 @@ export class Catalogue {
       modelWritten: origin !== null,
       first: firsts[index] ?? 0,
       end: firsts[index + 1] ?? 0,
-      length: documentLengths[index] ?? 0,
     };
   }
 

@@ -20,12 +20,9 @@ export async function tableNameClashes(
       if (name !== undefined) counts.set(name, (counts.get(name) ?? 0) + 1);
     }
   }
-  return [...counts.keys()].sort().flatMap((name) => {
-    const count = counts.get(name) ?? 0;
-    return count > 1
-      ? [
-          `The rules name ${count} tables "${name}", so none has that name. Narrow them by file, \`sheets\` or \`range\`.`,
-        ]
-      : [];
-  });
+  const advice = 'Narrow them by file, `sheets` or `range`.';
+  return [...counts.keys()]
+    .filter((name) => counts.get(name) !== 1)
+    .sort()
+    .map((name) => `The rules name ${counts.get(name)} tables "${name}", so none has that name. ${advice}`);
 }

@@ -22,11 +22,12 @@ export async function openIndex(
 
   const path = slot.path + CATALOGUE_SUFFIX;
   const saved = readCatalogue(path);
-  if (saved?.stamp === stamp) return SearchIndex.afterPatch(slot, stamp, new Catalogue(saved.columns), []);
-  const sinceSaved = saved && (await patchedSince(slot, [saved.stamp]));
-  const index = await (saved && sinceSaved
-    ? SearchIndex.afterPatch(slot, stamp, new Catalogue(saved.columns), sinceSaved.paths)
+  const isCurrent = saved?.stamp === stamp;
+  const paths = isCurrent ? [] : saved && (await patchedSince(slot, [saved.stamp]))?.paths;
+  const index = await (saved && paths
+    ? SearchIndex.afterPatch(slot, stamp, new Catalogue(saved.columns), paths)
     : SearchIndex.open(slot, build));
-  folder.writeIfPossible(path, encodeCatalogue({ stamp: index.stamp, columns: index.catalogue.columns }));
+  if (!isCurrent)
+    folder.writeIfPossible(path, encodeCatalogue({ stamp: index.stamp, columns: index.catalogue.columns }));
   return index;
 }
